@@ -1,0 +1,3 @@
+//! The `dsh-auto-review` command line.
+
+#![forbid(unsafe_code)]

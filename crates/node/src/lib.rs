@@ -1,0 +1,1 @@
+//! The Node binding. It converts values and decides nothing.

@@ -1,0 +1,3 @@
+//! What do we answer? Settings, evidence, the decision steps, the reviewer and what follows a decision.
+
+#![forbid(unsafe_code)]
