@@ -1,3 +1,7 @@
 //! What do we answer? Settings, evidence, the decision steps, the reviewer and what follows a decision.
 
 #![forbid(unsafe_code)]
+
+pub mod settings;
+
+pub use settings::Settings;
