@@ -4,12 +4,26 @@
 
 #![forbid(unsafe_code)]
 
+mod act;
+mod analysis;
+mod effect;
 mod grade;
 mod language;
+mod limit;
+mod location;
 mod place;
+mod rules;
+mod task;
 mod topic;
 
+pub use act::Act;
+pub use analysis::{Analysis, analyze};
+pub use effect::{Effect, Target};
 pub use grade::Grade;
 pub use language::Language;
+pub use limit::Limit;
+pub use location::{Extent, Location, Zone};
 pub use place::{Action, Machine, Place};
+pub use rules::Finding;
+pub use task::{TaskKey, Tasks};
 pub use topic::{Deed, Topic};
