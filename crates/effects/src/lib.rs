@@ -15,6 +15,7 @@ mod place;
 mod rules;
 mod task;
 mod topic;
+mod watermark;
 
 pub use act::Act;
 pub use analysis::{Analysis, analyze};
@@ -27,3 +28,4 @@ pub use place::{Action, Machine, Place};
 pub use rules::Finding;
 pub use task::{TaskKey, Tasks};
 pub use topic::{Deed, Topic};
+pub use watermark::Watermark;
