@@ -33,7 +33,7 @@ impl Project {
 
     /// As if every file had lain still for long, so that its stamp is trusted.
     fn settled_mark(&self) -> Watermark {
-        Watermark(Baseline::take(self.0.path(), SystemTime::now() + Duration::from_secs(3600)))
+        Watermark(Baseline::take(self.0.path(), SystemTime::now() + Duration::from_hours(1)))
     }
 }
 
