@@ -41,7 +41,8 @@ impl Known {
     /// Mostly how alike the names are. Between equals, the key whose section is closer wins.
     fn likeness(&self, section: &str, name: &str) -> f64 {
         let path = child_key(&self.section, self.name);
-        let nearness = f64::from(self.section == section) + similarity(&child_key(section, name), &path);
+        let is_sibling = self.section == section && !name.contains('.');
+        let nearness = f64::from(is_sibling) + similarity(&child_key(section, name), &path);
         similarity(last_part(name), self.name) + nearness / 20.0
     }
 }

@@ -1,0 +1,6 @@
+//! The crate through its public API, one module a topic.
+
+#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+mod audit;
+mod settings;
