@@ -6,6 +6,8 @@ import { fileURLToPath } from 'node:url'
 
 export const ROOT = path.resolve(fileURLToPath(new URL('../..', import.meta.url)))
 export const MANIFEST = readJson(path.join(ROOT, 'package.json'))
+/** An option of `run` that leaves standard output to the caller's own results. */
+export const TO_STDERR = { stdio: ['ignore', 2, 2] }
 
 export function readJson(file) {
   return JSON.parse(fs.readFileSync(file, 'utf8'))

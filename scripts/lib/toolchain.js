@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { ROOT, pathWith, run, writeJson } from './project.js'
+import { ROOT, TO_STDERR, pathWith, run, writeJson } from './project.js'
 
 export const TOOLS = path.join(ROOT, '.tools')
 
@@ -10,8 +10,6 @@ const NODE = '24.24.0'
 const PNPM = { 10: '10.34.11', 12: '12.31.0' }
 /** dsh boots only with the framework versions that it was released with, which this manifest and lockfile pin. */
 const DSH_PINS = ['package.json', 'pnpm-lock.yaml'].map((name) => path.join(ROOT, 'scripts/dsh', name))
-/** Standard output is left to the caller's own results. */
-const TO_STDERR = { stdio: ['ignore', 2, 2] }
 
 export const digest = (parts) => parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex').slice(0, 12)
 

@@ -1,11 +1,11 @@
 // The addon under test: the debug build, or the one that `npm test` names.
 import fs from 'node:fs'
 import path from 'node:path'
-import { LIBRARY, PLATFORMS, addonFile } from '../../lib/loader/platform.js'
-import { ROOT } from '../../scripts/lib/project.js'
+import { PLATFORMS, addonFile } from '../../lib/loader/platform.js'
+import { libraryOf } from '../../scripts/lib/addon.js'
 
 export function addonLibrary() {
-  const library = process.env.AUTO_REVIEW_TEST_ADDON ?? path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug', LIBRARY)
+  const library = process.env.AUTO_REVIEW_TEST_ADDON ?? libraryOf('debug')
   if (!fs.existsSync(library)) throw new Error(`${library} is missing: run \`cargo build -p auto-review-node\``)
   return library
 }

@@ -1,0 +1,17 @@
+// Builds the release addon into the package, for `npm pack`. With --remove, takes it out again:
+// left in a checkout, it would go on being loaded after the sources had changed.
+import fs from 'node:fs'
+import path from 'node:path'
+import { PLATFORMS, addonFile } from '../lib/loader/platform.js'
+import { buildAddon } from './lib/addon.js'
+import { ROOT, main, output } from './lib/project.js'
+
+const placeOf = (platform) => path.join(ROOT, addonFile(platform))
+
+await main(() => {
+  for (const platform of PLATFORMS) fs.rmSync(placeOf(platform), { force: true })
+  if (process.argv[2] === '--remove') return
+  const library = buildAddon('release')
+  const abi = output('rustc', ['--print', 'host-tuple']).trim().split('-').at(-1)
+  fs.copyFileSync(library, placeOf(PLATFORMS.find((platform) => platform.endsWith(abi)) ?? PLATFORMS[0]))
+})
