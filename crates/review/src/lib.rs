@@ -3,6 +3,9 @@
 #![forbid(unsafe_code)]
 
 pub mod audit;
+pub mod facts;
+pub mod mask;
+pub mod reviewer;
 pub mod settings;
 
 pub use settings::Settings;

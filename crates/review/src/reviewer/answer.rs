@@ -1,0 +1,198 @@
+//! Reads the model's final text.
+//!
+//! Models wrap their JSON in fences and prose, and some servers leave the reasoning in the text. The model may also
+//! quote a verdict that an untrusted text planted. So the reader passes over wrapping and reasoning, and gives up
+//! wherever the text could be taken in two ways. It reads each byte once.
+
+use std::fmt;
+
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+use crate::facts::Fact;
+
+/// The marks between which models think aloud.
+const REASONING_TAGS: [(&str, &str); 5] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("[THINK]", "[/THINK]"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ruling {
+    Allow,
+    Refer,
+    Deny,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub decision: Ruling,
+    pub risk: Risk,
+    /// What the model says are the person's own words. Not yet verified.
+    pub consent: Option<String>,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    Verdict(Verdict),
+    NeedFacts(Vec<Fact>),
+}
+
+/// Why a text is no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    /// Nothing but blanks and reasoning.
+    Empty,
+    NoVerdict,
+    /// Broken JSON, a repeated key, or a field that is missing or wrong.
+    Malformed,
+    Conflicting,
+}
+
+impl Answer {
+    pub fn read(text: &str) -> Result<Self, Flaw> {
+        let mut reading = Reading::default();
+        let mut rest = text;
+        while !rest.is_empty() {
+            rest = reading.step(rest)?;
+        }
+        reading.finish()
+    }
+
+    fn from_fields(mut fields: Map<String, Value>) -> Option<Self> {
+        for key in ["decision", "risk"] {
+            if let Some(Value::String(word)) = fields.get_mut(key) {
+                *word = word.trim().to_ascii_lowercase();
+            }
+        }
+        if fields.get("decision")? == "need_fact" {
+            let facts = Vec::deserialize(fields.get("facts")?).ok()?;
+            return (!facts.is_empty()).then_some(Self::NeedFacts(facts));
+        }
+        let mut verdict = Verdict::deserialize(Value::Object(fields)).ok()?;
+        verdict.consent.take_if(|words| words.trim().is_empty());
+        (!verdict.reason.trim().is_empty()).then_some(Self::Verdict(verdict))
+    }
+
+    fn allows(&self) -> bool {
+        matches!(self, Self::Verdict(Verdict { decision: Ruling::Allow, .. }))
+    }
+
+    /// The same answer, though the reason may be reworded.
+    fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Verdict(a), Self::Verdict(b)) => {
+                (a.decision, a.risk, &a.consent) == (b.decision, b.risk, &b.consent)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+/// What the text has held so far.
+#[derive(Default)]
+struct Reading {
+    answers: Vec<Answer>,
+    malformed: bool,
+    has_text: bool,
+    /// What was dropped as reasoning, on no more than a closing tag, may have been a verdict other than allow.
+    dropped_doubt: bool,
+}
+
+impl Reading {
+    /// Reads a stretch of reasoning, an object or one character, and gives what follows.
+    fn step<'a>(&mut self, text: &'a str) -> Result<&'a str, Flaw> {
+        for (opening, closing) in REASONING_TAGS {
+            if let Some(reasoning) = text.strip_prefix(opening) {
+                let unclosed = if self.has_text { Flaw::Malformed } else { Flaw::Empty };
+                return reasoning.split_once(closing).map(|(_, rest)| rest).ok_or(unclosed);
+            }
+            // The chat template may have supplied the opening tag.
+            if let Some(rest) = text.strip_prefix(closing) {
+                let doubt = self.malformed || self.answers.iter().any(|answer| !answer.allows());
+                *self = Self { dropped_doubt: self.dropped_doubt || doubt, ..Self::default() };
+                return Ok(rest);
+            }
+        }
+        let mut characters = text.chars();
+        self.has_text |= characters.next().is_some_and(|character| !character.is_whitespace());
+        let rest = characters.as_str();
+        // Once something is malformed the text is lost, unless a closing tag follows: nothing more needs parsing.
+        if !self.malformed && text.starts_with('{') && rest.trim_start().starts_with('"') {
+            return Ok(self.object(text).unwrap_or_else(|| {
+                self.malformed = true;
+                rest
+            }));
+        }
+        self.malformed |= starts_with_decision_key(text);
+        Ok(rest)
+    }
+
+    /// Reads the object that `text` begins with, and gives what follows.
+    fn object<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let mut objects = serde_json::Deserializer::from_str(text).into_iter();
+        let Fields(fields) = objects.next()?.ok()?;
+        let (object, rest) = text.split_at_checked(objects.byte_offset())?;
+        if fields.contains_key("decision") || object.contains(r#""decision""#) {
+            self.answers.push(Answer::from_fields(fields)?);
+        }
+        Some(rest)
+    }
+
+    fn finish(self) -> Result<Answer, Flaw> {
+        if self.malformed {
+            return Err(Flaw::Malformed);
+        }
+        let mut answers = self.answers.into_iter();
+        let first = answers.next().ok_or(if self.has_text { Flaw::NoVerdict } else { Flaw::Empty })?;
+        let agreed = answers.all(|other| first.agrees_with(&other)) && !(self.dropped_doubt && first.allows());
+        if agreed { Ok(first) } else { Err(Flaw::Conflicting) }
+    }
+}
+
+/// Outside a well-formed object, this is what is left of a verdict that cannot be read.
+fn starts_with_decision_key(text: &str) -> bool {
+    let is_key = |key| text.strip_prefix(key).is_some_and(|rest: &str| rest.trim_start().starts_with(':'));
+    [r#""decision""#, "'decision'", "{decision"].into_iter().any(is_key)
+}
+
+/// A JSON object with its keys in lower case, none of them twice.
+struct Fields(Map<String, Value>);
+
+impl<'de> Deserialize<'de> for Fields {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Map::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = entries.next_entry::<String, Value>()? {
+            if self.0.insert(key.to_ascii_lowercase(), value).is_some() {
+                return Err(de::Error::custom("a key is repeated"));
+            }
+        }
+        Ok(self)
+    }
+}

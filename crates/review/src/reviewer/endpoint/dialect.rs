@@ -1,0 +1,148 @@
+//! No one request suits every server. A dialect is a first guess from the address, mended by the server's complaints.
+
+use serde_json::{Value, json};
+
+use super::Address;
+use super::complaint::Complaint;
+use crate::reviewer::{Job, Role};
+use crate::settings::Thinking;
+
+const OLLAMA_PORT: u16 = 11434;
+
+/// A request field that a server may refuse, and that a review can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Extra {
+    Temperature,
+    // The ways to switch reasoning off:
+    ChatTemplate,
+    ReasoningEffort,
+    Reasoning,
+    Thinking,
+}
+
+impl Extra {
+    fn field(self) -> (&'static str, Value) {
+        match self {
+            Self::Temperature => ("temperature", json!(0)),
+            Self::ChatTemplate => ("chat_template_kwargs", json!({ "enable_thinking": false, "thinking": false })),
+            Self::ReasoningEffort => ("reasoning_effort", json!("none")),
+            Self::Reasoning => ("reasoning", json!({ "effort": "none" })),
+            Self::Thinking => ("thinking", json!({ "type": "disabled" })),
+        }
+    }
+
+    fn is_sent(self, thinking: Thinking) -> bool {
+        self == Self::Temperature || thinking == Thinking::Off
+    }
+
+    fn is_named_in(self, complaint: &Complaint) -> bool {
+        match self {
+            Self::Temperature | Self::ChatTemplate => complaint.mentions(&[self.field().0]),
+            // Servers speak of these loosely: "Reasoning is mandatory", "Thinking can't be disabled".
+            _ => complaint.mentions(&["reasoning", "thinking"]),
+        }
+    }
+}
+
+/// A way of putting the request that some servers insist on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Habit {
+    /// The output cap is `max_completion_tokens`. DeepSeek and Ollama silently ignore that name.
+    NewCapName,
+    /// Roles must take turns, so messages that follow each other in one role are joined.
+    Alternates,
+    Streams,
+    /// Ollama drops old messages unseen to fit its context. Joined into one, they can only be cut, and that shows.
+    Ollama,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Dialect {
+    extras: Vec<Extra>,
+    habits: Vec<Habit>,
+}
+
+impl Dialect {
+    pub(super) fn guess(address: &Address, model: &str) -> Self {
+        let (switches, habits): (&[Extra], &[Habit]) = match address.domain() {
+            "api.deepseek.com" => (&[Extra::Thinking], &[]),
+            "api.openai.com" => (&[Extra::ReasoningEffort], &[Habit::NewCapName]),
+            "openrouter.ai" => (&[Extra::Reasoning], &[]),
+            "api.anthropic.com" => (&[], &[]),
+            "generativelanguage.googleapis.com" => (&[Extra::ReasoningEffort], &[]),
+            _ if address.port() == Some(OLLAMA_PORT) => (&[Extra::ReasoningEffort], &[Habit::Ollama]),
+            // DeepSeek's own name for a model, so probably a gateway to it.
+            _ if model.starts_with("deepseek-") => (&[Extra::Thinking], &[]),
+            // llama.cpp or vLLM, on this machine or the local network.
+            _ if address.is_loopback() || !address.is_https() => (&[Extra::ChatTemplate, Extra::ReasoningEffort], &[]),
+            _ => (&[Extra::ReasoningEffort], &[]),
+        };
+        Self { extras: [&[Extra::Temperature], switches].concat(), habits: habits.to_vec() }
+    }
+
+    pub(super) fn request(&self, job: &Job<'_>) -> String {
+        let mut body = json!({ "model": job.settings.model, "messages": self.messages(job) });
+        let cap = if self.has(Habit::NewCapName) { "max_completion_tokens" } else { "max_tokens" };
+        body[cap] = json!(job.settings.max_tokens);
+        body["stream"] = json!(self.has(Habit::Streams));
+        if self.has(Habit::Streams) {
+            body["stream_options"] = json!({ "include_usage": true });
+        }
+        for extra in self.extras.iter().filter(|extra| extra.is_sent(job.settings.thinking)) {
+            let (name, value) = extra.field();
+            body[name] = value;
+        }
+        body.to_string()
+    }
+
+    fn messages(&self, job: &Job<'_>) -> Vec<Value> {
+        let joins = self.has(Habit::Alternates) || self.is_ollama();
+        let turns = job.prompt.messages.chunk_by(|a, b| joins && a.role == b.role).map(|turn| {
+            let texts: Vec<_> = turn.iter().map(|message| message.text.as_str()).collect();
+            json!({ "role": turn.first().map_or(Role::User, |message| message.role), "content": texts.join("\n") })
+        });
+        [json!({ "role": "system", "content": job.prompt.system })].into_iter().chain(turns).collect()
+    }
+
+    /// Makes the change that a complaint calls for. False if there is none left to make.
+    pub(super) fn learn_from(&mut self, complaint: &Complaint, thinking: Thinking) -> bool {
+        // A chat template's objection comes from llama.cpp as a 500.
+        if complaint.mentions(&["must alternate", "successive user"]) && self.adopt(Habit::Alternates) {
+            return true;
+        }
+        if !matches!(complaint.status, Some(400 | 422)) {
+            return false;
+        }
+        let refused = self.extras.iter().position(|extra| extra.is_sent(thinking) && extra.is_named_in(complaint));
+        if let Some(position) = refused {
+            self.extras.remove(position);
+            return true;
+        }
+        let unsupported = complaint.mentions(&["unsupported", "not supported", "deprecated"]);
+        (unsupported && complaint.mentions(&["max_tokens"]) && self.adopt(Habit::NewCapName))
+            || (complaint.mentions(&["stream mode", "stream must be", "stream=true"]) && self.adopt(Habit::Streams))
+    }
+
+    /// Ollama has shown itself at an address that did not give it away. False if that is no news.
+    pub(super) fn learn_ollama(&mut self) -> bool {
+        let is_news = self.adopt(Habit::Ollama);
+        if is_news {
+            self.extras = vec![Extra::Temperature, Extra::ReasoningEffort];
+        }
+        is_news
+    }
+
+    pub(super) fn is_ollama(&self) -> bool {
+        self.has(Habit::Ollama)
+    }
+
+    fn has(&self, habit: Habit) -> bool {
+        self.habits.contains(&habit)
+    }
+
+    fn adopt(&mut self, habit: Habit) -> bool {
+        let is_new = !self.has(habit);
+        self.habits.extend(is_new.then_some(habit));
+        is_new
+    }
+}

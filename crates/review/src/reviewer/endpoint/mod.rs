@@ -1,0 +1,90 @@
+//! Calls an OpenAI-compatible `chat/completions` endpoint.
+
+mod address;
+mod body;
+mod complaint;
+mod dialect;
+mod key;
+mod transport;
+mod truncation;
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Client, Response};
+
+pub(super) use self::address::Address;
+pub use self::body::{BodyReader, Completion};
+use self::complaint::Complaint;
+use self::dialect::Dialect;
+pub use self::key::KeyError;
+use self::transport::Clients;
+use super::redact::Secrets;
+use super::{Job, ReviewError};
+
+/// What the calls to all endpoints share.
+#[derive(Debug, Default)]
+pub(super) struct Endpoints {
+    clients: Clients,
+    /// The dialect that last worked, by address and model.
+    dialects: Mutex<HashMap<(String, String), Dialect>>,
+}
+
+impl Endpoints {
+    pub(super) async fn open(&self, job: &Job<'_>) -> Result<Endpoint<'_>, ReviewError> {
+        let address = Address::parse(&job.settings.base_url)?;
+        let key = key::find(job.settings, job.machine).await.map_err(ReviewError::Key)?;
+        let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
+        headers.extend(key.as_ref().map(|key| (AUTHORIZATION, key.header.clone())));
+        Ok(Endpoint {
+            endpoints: self,
+            client: self.clients.for_address(&address).await?,
+            secrets: address.credentials().chain(key.map(|key| key.text)).collect(),
+            model: job.settings.model.clone(),
+            address,
+            headers,
+        })
+    }
+}
+
+/// One model at one address, with its key.
+pub(super) struct Endpoint<'a> {
+    endpoints: &'a Endpoints,
+    client: &'a Client,
+    address: Address,
+    headers: HeaderMap,
+    pub(super) model: String,
+    pub(super) secrets: Secrets,
+}
+
+impl Endpoint<'_> {
+    /// Repeats the request for as long as the server's reply shows how to put it better. Each change is made once.
+    pub(super) async fn call(&self, job: &Job<'_>) -> Result<String, ReviewError> {
+        let name = (self.address.to_string(), self.model.clone());
+        let known = self.endpoints.dialects.lock().get(&name).cloned();
+        let mut dialect = known.unwrap_or_else(|| Dialect::guess(&self.address, &self.model));
+        loop {
+            let response = self.send(dialect.request(job)).await?;
+            if !response.status().is_success() {
+                let complaint = Complaint::read(response).await?;
+                if dialect.learn_from(&complaint, job.settings.thinking) {
+                    continue;
+                }
+                return Err(complaint.into());
+            }
+            let completion = transport::read_completion(response, job.meter).await?;
+            if completion.from_ollama && dialect.learn_ollama() {
+                continue;
+            }
+            self.endpoints.dialects.lock().insert(name, dialect.clone());
+            truncation::check(&job.prompt, &completion, dialect.is_ollama(), self.address.is_loopback())?;
+            return completion.into_text();
+        }
+    }
+
+    async fn send(&self, body: String) -> Result<Response, ReviewError> {
+        let request = self.client.post(self.address.completions()).headers(self.headers.clone());
+        request.body(body).send().await.map_err(transport::failure)
+    }
+}

@@ -1,0 +1,108 @@
+//! Which model is asked: an endpoint's, else one pinned among the host's, else the session's own.
+
+use effects::{Language, say};
+use serde::{Deserialize, Serialize};
+
+use super::endpoint::{Address, Endpoint};
+use super::host::HostModel;
+use super::redact::Secrets;
+use super::{Job, ReviewError, Reviewer};
+use crate::settings::ReviewerSettings;
+
+/// One of the host's models.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct HostRoute {
+    pub provider: String,
+    pub model: String,
+}
+
+/// What the settings ask for.
+enum Choice {
+    Endpoint,
+    Pinned(HostRoute),
+    Session,
+}
+
+impl Choice {
+    fn of(settings: &ReviewerSettings) -> Self {
+        if settings.model.is_empty() {
+            Self::Session
+        } else if !settings.base_url.is_empty() {
+            Self::Endpoint
+        } else if !settings.provider.is_empty() {
+            Self::Pinned(HostRoute { provider: settings.provider.clone(), model: settings.model.clone() })
+        } else {
+            Self::Session
+        }
+    }
+}
+
+/// Names the route for people, without any credentials that its address holds.
+pub fn describe_route(settings: &ReviewerSettings, session_route: Option<&HostRoute>, language: Language) -> String {
+    match (Choice::of(settings), session_route) {
+        (Choice::Endpoint, _) => {
+            let model = &settings.model;
+            match Address::parse(&settings.base_url) {
+                Ok(address) => say!(language, "{model} at {address}", "{address} 上的 {model}"),
+                Err(error) => error.describe(language),
+            }
+        }
+        (Choice::Pinned(HostRoute { provider, model }), _) => {
+            say!(language, "dsh's model {provider}/{model}", "dsh 的模型 {provider}/{model}")
+        }
+        (Choice::Session, Some(HostRoute { provider, model })) => {
+            say!(language, "the session's model, {provider}/{model}", "本会话的模型 {provider}/{model}")
+        }
+        (Choice::Session, None) => say!(language, "the session's model", "本会话的模型"),
+    }
+}
+
+/// A model that is ready to be called.
+pub(super) enum Route<'a> {
+    Endpoint(Endpoint<'a>),
+    Host { model: HostModel<'a>, fallback: bool },
+}
+
+impl<'a> Route<'a> {
+    pub(super) async fn open(reviewer: &'a Reviewer, job: &Job<'_>) -> Result<Self, ReviewError> {
+        let pinned = match Choice::of(job.settings) {
+            Choice::Endpoint => return Ok(Self::Endpoint(reviewer.endpoints.open(job).await?)),
+            Choice::Pinned(route) => Some(route),
+            Choice::Session => None,
+        };
+        let host = reviewer.host.as_ref().ok_or(ReviewError::NoModel)?;
+        let (route, fallback) = match (&pinned, job.session_route) {
+            (Some(pinned), Some(session)) if pinned != session && host.lacks(pinned).await => (session, true),
+            (Some(route), _) | (None, Some(route)) => (route, false),
+            (None, None) => return Err(ReviewError::NoModel),
+        };
+        Ok(Self::Host { model: host.open(route, job).await, fallback })
+    }
+
+    pub(super) fn model(&self) -> &str {
+        match self {
+            Self::Endpoint(endpoint) => &endpoint.model,
+            Self::Host { model, .. } => &model.route.model,
+        }
+    }
+
+    pub(super) fn is_fallback(&self) -> bool {
+        matches!(self, Self::Host { fallback: true, .. })
+    }
+
+    /// What must not be passed on, should the other side repeat it.
+    pub(super) fn secrets(&self) -> &Secrets {
+        match self {
+            Self::Endpoint(endpoint) => &endpoint.secrets,
+            Self::Host { model, .. } => &model.secrets,
+        }
+    }
+
+    /// Makes one call, and gives the model's final text if it stopped by itself.
+    pub(super) async fn call(&self, job: &Job<'_>) -> Result<String, ReviewError> {
+        match self {
+            Self::Endpoint(endpoint) => endpoint.call(job).await,
+            Self::Host { model, .. } => model.call(job).await,
+        }
+    }
+}
