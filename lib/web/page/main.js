@@ -1,0 +1,50 @@
+// Puts the pages into dsh's UI. Each has a slot of its own, and dsh keeps a rendering error inside its slot.
+import { ask, borrow, words } from './host.js'
+import { Panel } from './panel/panel.js'
+import { GeneralRow } from './settings/general-row.js'
+import { SettingsPage } from './settings/page.js'
+
+/** @import { PageContext } from '../types.js' */
+
+/**
+ * @param {PageContext} root
+ * @param {typeof import('react')} react
+ */
+export function start(root, react) {
+  root.inject(['slots', 'connection', 'locale'], (ctx) => {
+    borrow(ctx, react)
+    ctx.effect(addStyles)
+    shareLanguage(ctx)
+    fill(ctx, { name: 'conversation.view', order: 20, label: () => words().panel.tab }, Panel)
+    // Settings are for this machine's browsers only, as dsh's own are.
+    if (!ctx.connection.isLoopback) return
+    fill(ctx, { name: 'settings.general.item', order: -19 }, GeneralRow)
+    fill(ctx, { name: 'settings.section', order: 30, label: () => words().settings.title }, SettingsPage)
+  })
+}
+
+/**
+ * @param {PageContext} ctx
+ * @param {{ name: string, order: number, label?: () => string }} seat
+ * @param {import('react').FC<any>} component
+ */
+function fill(ctx, seat, component) {
+  ctx.slots.inject(seat.name, () => ctx.slots.register({ ...seat, id: 'dsh-auto-review' }, component))
+}
+
+function addStyles() {
+  const link = Object.assign(document.createElement('link'), { rel: 'stylesheet', href: new URL('styles/index.css', import.meta.url).href })
+  document.head.append(link)
+  return () => link.remove()
+}
+
+/**
+ * Prompts, notices and commands follow the page's language, also after dsh restarts.
+ * @param {PageContext} ctx
+ */
+function shareLanguage(ctx) {
+  const share = () => void ask('session/language', {})
+  ctx.on('locale/change', share)
+  ctx.on('connection/reset', share)
+  share()
+}

@@ -1,0 +1,38 @@
+// The host side of the web pages: it serves their modules and answers their calls.
+import { servePage } from './assets.js'
+import { isObject, oneOf } from './calls/input.js'
+import { sessionCalls } from './calls/session.js'
+import { settingsCalls } from './calls/settings.js'
+
+/** @import { Language, Plugin, RpcResult } from './types.js' */
+
+/**
+ * @param {any} ctx A host context that has the `connection` service.
+ * @param {Plugin} plugin
+ */
+export function serveWeb(ctx, plugin) {
+  ctx.inject(['connection', 'webServer'], (/** @type {any} */ web) => {
+    const { rpc } = web.connection
+    // dsh keeps its own settings to this machine, and opens sessions to every host that it trusts.
+    rpc.handle('/dsh-auto-review-settings', answering(settingsCalls(plugin, () => web.get('llm'))), { authority: 'loopback' })
+    rpc.handle('/dsh-auto-review-session', answering(sessionCalls(plugin)), { authority: 'trusted-host' })
+    servePage(web)
+  })
+}
+
+/**
+ * @param {Record<string, (input: Record<string, unknown>, language: Language) => unknown>} calls
+ * @returns {(name: string, input: unknown) => Promise<RpcResult>}
+ */
+function answering(calls) {
+  return async (name, input) => {
+    try {
+      const call = calls[oneOf('the call', name, Object.keys(calls))]
+      if (!isObject(input)) throw new Error('the input must be an object')
+      return { ok: true, value: await call(input, oneOf('language', input.language, ['en', 'zh'])) }
+    } catch (error) {
+      const { message } = /** @type {Error} */ (error)
+      return { ok: false, error: { code: 'bad-request', message, details: { issues: [] } } }
+    }
+  }
+}

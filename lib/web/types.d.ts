@@ -1,0 +1,156 @@
+// What the browser and the host side say to each other, and what each needs from its surroundings.
+import type * as React from 'react'
+
+export type Language = 'en' | 'zh'
+export type Decider = 'rules' | 'reuse' | 'reviewer' | 'you'
+export type KeySource = 'apiKey' | 'apiKeyEnv' | 'apiKeyFile' | 'none'
+
+/** The settings that the page offers besides the reviewer's route. */
+export interface Options {
+  enabled: boolean
+  onRefer: string
+  denyOnReviewerError: boolean
+  guard: boolean
+  maxAutoPerMinute: number
+  maxAutoPerHour: number
+  maxConcurrent: number
+}
+
+/** A separate endpoint. `keyName` is the variable or file that holds the key, and never the key. */
+export interface Endpoint {
+  baseURL: string
+  model: string
+  keySource: KeySource
+  keyName: string
+}
+
+export type Route = { kind: 'session' } | { kind: 'host'; provider: string; model: string } | { kind: 'endpoint' }
+
+export interface SettingsView {
+  problem?: string
+  /** Absent when no settings are in force. */
+  current?: { options: Options; route: Route; endpoint?: Endpoint }
+  routeText: string
+  disclosure: string[]
+}
+
+export interface Provider {
+  id: string
+  name: string
+  models: { id: string; name: string }[]
+}
+
+export interface Decision {
+  id: string | number
+  time: string
+  tool: string
+  summary: string
+  decision: 'allow' | 'deny' | 'refer'
+  outcome?: string
+  decidedBy: Decider
+  risk?: string
+  reason: string
+  effects: string[]
+  /** Its number on the `/approve` list. */
+  number?: number
+}
+
+export interface PanelView {
+  problem?: string
+  counts: Record<Decider, number>
+  tokens: { input: number; output: number; cached: number }
+  decisions: Decision[]
+}
+
+export interface FullRecord {
+  number: number
+  tool: string
+  directory: string
+  arguments: string
+  risk?: string
+  reason: string
+  effects: string[]
+  stakes: string[]
+  fingerprint: string
+  grantable: boolean
+  granted: boolean
+}
+
+export interface Report {
+  ok: boolean
+  text: string
+}
+
+export type Approval = Report & { record?: FullRecord }
+
+/** Every call, as [input, output]. The part before the slash is its channel. */
+export interface Calls {
+  'settings/read': [{}, SettingsView]
+  'settings/models': [{}, Provider[]]
+  'settings/setOption': [{ name: keyof Options; value: Options[keyof Options] }, void]
+  'settings/setModel': [Exclude<Route, { kind: 'endpoint' }>, void]
+  'settings/setEndpoint': [{ baseURL: string; model: string; keySource?: KeySource; key?: string }, void]
+  'settings/test': [{ sessionId?: string }, Report]
+  'session/language': [{}, void]
+  'session/panel': [{ sessionId: string }, PanelView]
+  'session/open': [{ sessionId: string; number: number }, Approval]
+  'session/grant': [{ sessionId: string; number: number }, Approval]
+}
+
+/** The host side of one channel. Its input is unchecked. */
+export type Handlers<Channel extends string> = {
+  [Call in keyof Calls as Call extends `${Channel}/${infer Name}` ? Name : never]: (
+    input: Record<string, unknown>,
+    language: Language,
+  ) => Calls[Call][1] | Promise<Calls[Call][1]>
+}
+
+export interface SettingsInForce {
+  enabled: boolean
+  reviewer: Record<'baseURL' | 'provider' | 'model' | 'apiKeyEnv' | 'apiKeyFile', string> & Pick<Options, 'maxConcurrent'>
+  policy: Omit<Options, 'enabled' | 'maxConcurrent'>
+}
+
+export interface Overview {
+  problem?: string
+  settings?: SettingsInForce
+  keySaved: boolean
+  route: string
+  disclosure: string[]
+}
+
+/** The running plugin. Its text is in the language asked for, with hidden characters made visible. */
+export interface Plugin {
+  settings: { save(patch: Record<string, unknown>): Promise<void> }
+  overview(language: Language): Overview
+  testReviewer(language: Language, sessionId?: string): Promise<Report>
+  panel(sessionId: string, language: Language): PanelView
+  approve(sessionId: string, input: string, language: Language): Promise<Approval>
+  setLanguage(language: Language): void
+}
+
+export type RpcResult = { ok: true; value?: unknown } | { ok: false; error: { code: string; message: string; details: object } }
+
+/** The part of dsh's browser context that the page uses. */
+export interface PageContext {
+  inject(services: string[], callback: (ctx: PageContext) => void): unknown
+  effect(callback: () => () => void): unknown
+  on(event: string, listener: () => void): unknown
+  slots: {
+    inject(slot: string, callback: () => unknown): unknown
+    register(entry: { name: string; id: string; order: number; label?: () => string }, component: React.FC<any>): unknown
+  }
+  locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
+  connection: { isLoopback: boolean; rpc: { call(channel: string, name: string, input: object): Promise<RpcResult> } }
+}
+
+declare global {
+  interface Window {
+    __ModuleLoader__: {
+      load(module: {
+        id: string
+        factory(require: (name: 'react') => typeof React): { inject: string[]; apply(ctx: PageContext): void }
+      }): void
+    }
+  }
+}
