@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 pub use file::append;
 
+use crate::reviewer::Usage;
+
 /// The format of the lines written now. Adding an optional field does not change it.
 pub const VERSION: u32 = 1;
 
@@ -52,12 +54,4 @@ pub struct Line {
     /// The call's arguments as the text that `input_sha256` covers. Only with `includeToolInput`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-}
-
-/// Tokens spent. `input` includes `cached`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Usage {
-    pub input: u64,
-    pub output: u64,
-    pub cached: u64,
 }
