@@ -145,8 +145,8 @@ fn text(bytes: &[u8]) -> String {
 fn without_credentials(url: &[u8]) -> String {
     let url = String::from_utf8_lossy(url);
     let (scheme, rest) = url.split_at(url.find("://").map_or(0, |colon| colon + 3));
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    // An `@` in the path must not pass another host off as the remote's, but a password may hold a bare slash.
+    let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    // An `@` in the path must not pass another host off as the remote's, but a password may hold a bare `/` or `#`.
     let is_cut_password = !scheme.is_empty()
         && !authority.contains(['@', ']'])
         && authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());

@@ -2,7 +2,7 @@
 //!
 //! Models wrap their JSON in fences and prose, and some servers leave the reasoning in the text. The model may also
 //! quote a verdict that an untrusted text planted. So the reader passes over wrapping and reasoning, and gives up
-//! wherever the text could be taken in two ways. It reads each byte once.
+//! wherever the text could be taken in two ways. Its time is linear in the text's length.
 
 use std::fmt;
 
@@ -11,6 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::facts::Fact;
+
+const DECISION: &str = "decision";
 
 /// The marks between which models think aloud.
 const REASONING_TAGS: [(&str, &str); 5] = [
@@ -75,12 +77,12 @@ impl Answer {
     }
 
     fn from_fields(mut fields: Map<String, Value>) -> Option<Self> {
-        for key in ["decision", "risk"] {
-            if let Some(Value::String(word)) = fields.get_mut(key) {
-                *word = word.trim().to_ascii_lowercase();
+        for key in [DECISION, "risk"] {
+            if let Some(word) = fields.get_mut(key) {
+                *word = word.as_str().map(|word| word.trim().to_ascii_lowercase()).into();
             }
         }
-        if fields.get("decision")? == "need_fact" {
+        if fields.get(DECISION)? == "need_fact" {
             let facts = Vec::deserialize(fields.get("facts")?).ok()?;
             return (!facts.is_empty()).then_some(Self::NeedFacts(facts));
         }
@@ -90,7 +92,7 @@ impl Answer {
     }
 
     fn allows(&self) -> bool {
-        matches!(self, Self::Verdict(Verdict { decision: Ruling::Allow, .. }))
+        matches!(self, Self::Verdict(verdict) if verdict.decision == Ruling::Allow && verdict.risk < Risk::Critical)
     }
 
     /// The same answer, though the reason may be reworded.
@@ -110,8 +112,8 @@ struct Reading {
     answers: Vec<Answer>,
     malformed: bool,
     has_text: bool,
-    /// What was dropped as reasoning, on no more than a closing tag, may have been a verdict other than allow.
-    dropped_doubt: bool,
+    /// The model may have ruled otherwise than allow: in prose, or in what only a closing tag marked as reasoning.
+    doubt: bool,
 }
 
 impl Reading {
@@ -124,8 +126,8 @@ impl Reading {
             }
             // The chat template may have supplied the opening tag.
             if let Some(rest) = text.strip_prefix(closing) {
-                let doubt = self.malformed || self.answers.iter().any(|answer| !answer.allows());
-                *self = Self { dropped_doubt: self.dropped_doubt || doubt, ..Self::default() };
+                let doubt = self.doubt || self.malformed || self.answers.iter().any(|answer| !answer.allows());
+                *self = Self { doubt, ..Self::default() };
                 return Ok(rest);
             }
         }
@@ -139,7 +141,7 @@ impl Reading {
                 rest
             }));
         }
-        self.malformed |= starts_with_decision_key(text);
+        self.doubt |= starts_with_a_ruling(text);
         Ok(rest)
     }
 
@@ -147,11 +149,13 @@ impl Reading {
     fn object<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let mut objects = serde_json::Deserializer::from_str(text).into_iter();
         let Fields(fields) = objects.next()?.ok()?;
-        let (object, rest) = text.split_at_checked(objects.byte_offset())?;
-        if fields.contains_key("decision") || object.contains(r#""decision""#) {
+        if fields.values().any(holds_a_decision) {
+            return None;
+        }
+        if fields.contains_key(DECISION) {
             self.answers.push(Answer::from_fields(fields)?);
         }
-        Some(rest)
+        text.get(objects.byte_offset()..)
     }
 
     fn finish(self) -> Result<Answer, Flaw> {
@@ -160,15 +164,31 @@ impl Reading {
         }
         let mut answers = self.answers.into_iter();
         let first = answers.next().ok_or(if self.has_text { Flaw::NoVerdict } else { Flaw::Empty })?;
-        let agreed = answers.all(|other| first.agrees_with(&other)) && !(self.dropped_doubt && first.allows());
+        let agreed = answers.all(|other| first.agrees_with(&other)) && !(self.doubt && first.allows());
         if agreed { Ok(first) } else { Err(Flaw::Conflicting) }
     }
 }
 
-/// Outside a well-formed object, this is what is left of a verdict that cannot be read.
-fn starts_with_decision_key(text: &str) -> bool {
-    let is_key = |key| text.strip_prefix(key).is_some_and(|rest: &str| rest.trim_start().starts_with(':'));
-    [r#""decision""#, "'decision'", "{decision"].into_iter().any(is_key)
+/// A ruling other than allow outside any well-formed object: `'decision': 'deny'`, or `**Decision:** refer`.
+fn starts_with_a_ruling(text: &str) -> bool {
+    let Some(rest) = strip_word(text, DECISION) else { return false };
+    let value = rest.trim_start_matches(|character: char| character.is_whitespace() || "\"'`*:=".contains(character));
+    ["deny", "refer", "need_fact"].iter().any(|word| strip_word(value, word).is_some())
+}
+
+fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
+}
+
+/// The JSON parser has bounded the depth.
+fn holds_a_decision(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().any(|(key, value)| key.eq_ignore_ascii_case(DECISION) || holds_a_decision(value))
+        }
+        Value::Array(items) => items.iter().any(holds_a_decision),
+        _ => false,
+    }
 }
 
 /// A JSON object with its keys in lower case, none of them twice.

@@ -65,3 +65,20 @@ impl fmt::Display for Address {
         write!(formatter, "{}{}", self.0.origin().ascii_serialization(), crate::mask::mask(self.base_path()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Address;
+
+    #[test]
+    fn only_this_machine_is_loopback() {
+        let is_loopback = |host| Address::parse(&format!("http://{host}:8000/v1")).unwrap().is_loopback();
+        for host in ["localhost", "LOCALHOST.", "llm.localhost", "127.8.0.1", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"]
+        {
+            assert!(is_loopback(host), "{host}");
+        }
+        for host in ["localhost.example", "notlocalhost", "127.0.0.1.example", "192.0.2.1", "[2001:db8::1]"] {
+            assert!(!is_loopback(host), "{host}");
+        }
+    }
+}

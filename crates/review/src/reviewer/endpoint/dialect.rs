@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::Address;
 use super::complaint::Complaint;
-use crate::reviewer::{Job, Role};
-use crate::settings::Thinking;
+use crate::reviewer::{Prompt, Role};
+use crate::settings::{ReviewerSettings, Thinking};
 
 const OLLAMA_PORT: u16 = 11434;
 
@@ -80,28 +80,28 @@ impl Dialect {
         Self { extras: [&[Extra::Temperature], switches].concat(), habits: habits.to_vec() }
     }
 
-    pub(super) fn request(&self, job: &Job<'_>) -> String {
-        let mut body = json!({ "model": job.settings.model, "messages": self.messages(job) });
+    pub(super) fn request(&self, prompt: &Prompt, settings: &ReviewerSettings) -> String {
+        let mut body = json!({ "model": settings.model, "messages": self.messages(prompt) });
         let cap = if self.has(Habit::NewCapName) { "max_completion_tokens" } else { "max_tokens" };
-        body[cap] = json!(job.settings.max_tokens);
+        body[cap] = json!(settings.max_tokens);
         body["stream"] = json!(self.has(Habit::Streams));
         if self.has(Habit::Streams) {
             body["stream_options"] = json!({ "include_usage": true });
         }
-        for extra in self.extras.iter().filter(|extra| extra.is_sent(job.settings.thinking)) {
+        for extra in self.extras.iter().filter(|extra| extra.is_sent(settings.thinking)) {
             let (name, value) = extra.field();
             body[name] = value;
         }
         body.to_string()
     }
 
-    fn messages(&self, job: &Job<'_>) -> Vec<Value> {
+    fn messages(&self, prompt: &Prompt) -> Vec<Value> {
         let joins = self.has(Habit::Alternates) || self.is_ollama();
-        let turns = job.prompt.messages.chunk_by(|a, b| joins && a.role == b.role).map(|turn| {
+        let turns = prompt.messages.chunk_by(|a, b| joins && a.role == b.role).map(|turn| {
             let texts: Vec<_> = turn.iter().map(|message| message.text.as_str()).collect();
             json!({ "role": turn.first().map_or(Role::User, |message| message.role), "content": texts.join("\n") })
         });
-        [json!({ "role": "system", "content": job.prompt.system })].into_iter().chain(turns).collect()
+        [json!({ "role": "system", "content": prompt.system })].into_iter().chain(turns).collect()
     }
 
     /// Makes the change that a complaint calls for. False if there is none left to make.
@@ -144,5 +144,38 @@ impl Dialect {
         let is_new = !self.has(habit);
         self.habits.extend(is_new.then_some(habit));
         is_new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn own_fields(base_url: &str, model: &str) -> String {
+        let dialect = Dialect::guess(&Address::parse(base_url).unwrap(), model);
+        let prompt = Prompt { system: String::new(), messages: Vec::new() };
+        let body: Value = dialect.request(&prompt, &ReviewerSettings::default()).parse().unwrap();
+        let names = body.as_object().unwrap().keys().map(String::as_str);
+        names
+            .filter(|name| !["model", "messages", "stream", "temperature"].contains(name))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn each_vendor_gets_only_its_own_fields() {
+        for (base_url, model, fields) in [
+            ("https://api.deepseek.com", "deepseek-flash", "max_tokens thinking"),
+            ("https://api.openai.com/v1", "m", "max_completion_tokens reasoning_effort"),
+            ("https://openrouter.ai/api/v1", "deepseek/m", "max_tokens reasoning"),
+            ("https://api.anthropic.com/v1", "m", "max_tokens"),
+            ("https://generativelanguage.googleapis.com/v1beta/openai/", "m", "max_tokens reasoning_effort"),
+            ("http://localhost:11434/v1", "deepseek-r1:8b", "max_tokens reasoning_effort"),
+            ("http://localhost:8000/v1", "m", "max_tokens chat_template_kwargs reasoning_effort"),
+            ("https://gateway.example/v1", "deepseek-flash", "max_tokens thinking"),
+            ("https://api.deepseek.com.example/v1", "m", "max_tokens reasoning_effort"),
+        ] {
+            assert_eq!(own_fields(base_url, model), fields, "{base_url}");
+        }
     }
 }

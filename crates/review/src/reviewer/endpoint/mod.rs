@@ -65,7 +65,7 @@ impl Endpoint<'_> {
         let known = self.endpoints.dialects.lock().get(&name).cloned();
         let mut dialect = known.unwrap_or_else(|| Dialect::guess(&self.address, &self.model));
         loop {
-            let response = self.send(dialect.request(job)).await?;
+            let response = self.send(dialect.request(&job.prompt, job.settings)).await?;
             if !response.status().is_success() {
                 let complaint = Complaint::read(response).await?;
                 if dialect.learn_from(&complaint, job.settings.thinking) {
