@@ -3,4 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod audit;
+mod facts;
+mod mask;
+mod reviewer;
 mod settings;

@@ -1,0 +1,196 @@
+//! What an endpoint is sent, and how the client adapts to it.
+
+use std::time::{Duration, SystemTime};
+
+use effects::Language;
+use review::reviewer::{ReviewError, Ruling, Usage, describe_route};
+use review::settings::Thinking;
+use serde_json::{Value, json};
+
+use super::server::{Reply, completion, event};
+use super::{ALLOW, Desk, KEY};
+
+#[tokio::test]
+async fn the_prompt_goes_with_the_key_and_the_tokens_are_counted() {
+    let (mut desk, server) = Desk::at_endpoint([Reply::says(ALLOW)]).await;
+    desk.settings.thinking = Thinking::Default;
+    desk.settings.provider = "outranked".into();
+    let review = desk.review().await;
+    assert_eq!((review.verdict.unwrap().decision, review.model.as_deref()), (Ruling::Allow, Some("judge")));
+    assert_eq!(desk.meter.total(), Usage { input: 100, output: 20, cached: 64 });
+    let request = &server.requests()[0];
+    assert_eq!(request.headers["authorization"], format!("Bearer {KEY}"));
+    let messages = json!([
+        { "role": "system", "content": "The policy." },
+        { "role": "user", "content": "Never push." },
+        { "role": "user", "content": "npm test" },
+    ]);
+    let body = json!({ "model": "judge", "messages": messages, "max_tokens": 1024, "stream": false, "temperature": 0 });
+    assert_eq!(request.body, body);
+}
+
+#[tokio::test]
+async fn the_base_may_be_written_as_people_paste_it() {
+    let (mut desk, server) = Desk::at_endpoint([Reply::says(ALLOW)]).await;
+    for (tail, target) in [
+        ("", "/chat/completions"),
+        ("/v1/ ", "/v1/chat/completions"),
+        ("/v1/chat/completions", "/v1/chat/completions"),
+        ("/openai?api-version=1", "/openai/chat/completions?api-version=1"),
+    ] {
+        desk.settings.base_url = format!("{}{tail}", server.origin);
+        desk.ruling().await;
+        assert_eq!(server.requests().last().unwrap().target, target);
+    }
+    desk.settings.base_url = "localhost:8000".into();
+    desk.fails_with("not an http or https address").await;
+    assert!(describe_route(&desk.settings, None, Language::En).contains("not an http"));
+}
+
+#[tokio::test]
+async fn one_connection_serves_every_review_and_closes_with_the_reviewer() {
+    let stream = Reply::ok(event(ALLOW, Some("stop")) + "data: [DONE]\n\n");
+    let (desk, server) = Desk::at_endpoint([Reply::says(ALLOW), stream, Reply::says(ALLOW)]).await;
+    for _ in 0..3 {
+        assert_eq!(desk.ruling().await, Ruling::Allow);
+        // The connection goes back to the pool in a task of its own.
+        tokio::task::yield_now().await;
+    }
+    server.until(|traffic| (traffic.connections, traffic.open) == (1, 1)).await;
+    drop(desk);
+    server.until(|traffic| traffic.open == 0).await;
+}
+
+#[tokio::test]
+async fn a_stream_that_stays_open_after_its_last_event_is_not_waited_for() {
+    let reply = Reply::Endless(event(ALLOW, Some("stop")) + "data: [DONE]\n\n", String::new());
+    assert_eq!(Desk::at_endpoint([reply]).await.0.ruling().await, Ruling::Allow);
+}
+
+#[tokio::test]
+async fn running_totals_in_a_stream_count_once_even_if_it_never_ends() {
+    let total =
+        |output| format!("data: {}\n\n", json!({ "usage": { "prompt_tokens": 9, "completion_tokens": output } }));
+    let (mut desk, _server) = Desk::at_endpoint([Reply::ok(total(1) + &total(2))]).await;
+    desk.settings.retry_transient = false;
+    assert_eq!(desk.error().await, ReviewError::Cut);
+    assert_eq!(desk.meter.total(), Usage { input: 9, output: 2, cached: 0 });
+}
+
+#[tokio::test]
+async fn a_redirect_within_the_origin_is_followed_but_not_for_ever() {
+    let moved = Reply::error(308, "").with("location: /v2/chat/completions");
+    let (desk, server) = Desk::at_endpoint([moved.clone(), Reply::says(ALLOW), moved]).await;
+    assert_eq!(desk.ruling().await, Ruling::Allow);
+    assert_eq!(server.requests()[1].body, server.requests()[0].body);
+    desk.fails_with("redirects").await;
+}
+
+/// The body that is sent once the server has made this complaint. The next review sends it straight away.
+async fn after_complaint(status: u16, message: &str) -> Value {
+    let (mut desk, server) = Desk::at_endpoint([Reply::error(status, message), Reply::says(ALLOW)]).await;
+    desk.settings.retry_transient = false;
+    desk.ruling().await;
+    desk.ruling().await;
+    desk.settings.model = "another".into();
+    desk.ruling().await;
+    let mut bodies: Vec<_> = server.requests().into_iter().map(|request| request.body).collect();
+    bodies[3]["model"] = "judge".into();
+    assert_eq!((&bodies[2], &bodies[3]), (&bodies[1], &bodies[0]), "remembered, for that model alone");
+    bodies.swap_remove(1)
+}
+
+#[tokio::test]
+async fn a_refused_field_is_dropped_or_renamed_and_that_is_remembered() {
+    let body = after_complaint(400, "`temperature` is deprecated for this model.").await;
+    assert_eq!((&body["temperature"], &body["reasoning_effort"]), (&Value::Null, &json!("none")));
+    let body = after_complaint(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.").await;
+    assert_eq!((&body["max_tokens"], &body["max_completion_tokens"]), (&Value::Null, &json!(1024)));
+    let body = after_complaint(422, "Extra inputs are not permitted: chat_template_kwargs").await;
+    assert_eq!((&body["chat_template_kwargs"], &body["temperature"]), (&Value::Null, &json!(0)));
+    let body = after_complaint(400, "Reasoning is mandatory for this endpoint.").await;
+    assert_eq!(body["reasoning_effort"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_server_may_insist_on_a_stream_or_on_roles_taking_turns() {
+    let body = after_complaint(400, "This model only supports stream mode.").await;
+    assert_eq!((&body["stream"], &body["stream_options"]["include_usage"]), (&json!(true), &json!(true)));
+    let body = after_complaint(500, "Conversation roles must alternate user/assistant/user/assistant/...").await;
+    assert_eq!(body["messages"][1]["content"], "Never push.\nnpm test");
+}
+
+#[tokio::test]
+async fn a_server_that_complains_of_everything_is_given_up_on() {
+    let complaint = "unsupported: temperature, max_tokens, reasoning_effort, chat_template_kwargs";
+    let (desk, server) = Desk::at_endpoint([Reply::error(400, complaint)]).await;
+    desk.fails_with(complaint).await;
+    assert_eq!(server.requests().len(), 5);
+}
+
+#[tokio::test]
+async fn the_server_says_whether_and_when_to_try_again() {
+    let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_hours(1));
+    for (status, headers, calls) in [
+        (503, "x-should-retry: false", 1),
+        (400, "x-should-retry: true\r\nretry-after: 0", 2),
+        (402, "retry-after: 0", 2),
+        (429, "retry-after-ms: 1\r\nretry-after: 60", 2),
+        (429, &format!("retry-after: {in_an_hour}"), 1),
+        (429, "retry-after: -1e999", 2),
+    ] {
+        let (desk, server) = Desk::at_endpoint([Reply::error(status, "no").with(headers)]).await;
+        desk.fails_with(&format!("HTTP {status}")).await;
+        assert_eq!(server.requests().len(), calls, "{headers}");
+    }
+}
+
+#[tokio::test]
+async fn an_error_page_becomes_one_short_line() {
+    let page = format!("<html>\r\n\x1b[2J<h1>Bad gateway</h1>{}", " padding".repeat(20_000));
+    let (mut desk, _server) =
+        Desk::at_endpoint([Reply::Whole(502, String::new(), page.clone()), Reply::ok(page)]).await;
+    desk.settings.retry_transient = false;
+    for cause in ["server failed (HTTP 502)", "not a chat completion"] {
+        let line = desk.error().await.describe(Language::En);
+        assert!(line.contains(cause) && line.contains("Bad gateway"), "{line}");
+        assert!(line.len() < 400 && !line.contains(char::is_control), "{line}");
+    }
+}
+
+fn counting(prompt_tokens: u64, fingerprint: &str) -> Reply {
+    let mut body = completion(&json!({ "content": ALLOW }), "stop");
+    (body["usage"]["prompt_tokens"], body["system_fingerprint"]) = (prompt_tokens.into(), fingerprint.into());
+    Reply::ok(body.to_string())
+}
+
+#[tokio::test]
+async fn a_prompt_that_the_server_cut_gives_no_verdict() {
+    for (filler, tokens_read, fingerprint, is_cut) in [
+        ("word ".repeat(5000), 300, "fp_ollama", true),
+        ("不要推送代码".repeat(2000), 2500, "fp_ollama", true),
+        ("word ".repeat(4000), 4096, "fp_ollama", true),
+        ("word ".repeat(5000), 5100, "fp_ollama", false),
+        ("=".repeat(50_000), 900, "fp_ollama", false),
+        ("word ".repeat(5000), 3000, "", true),
+        ("word ".repeat(5000), 0, "", false),
+    ] {
+        let (mut desk, _server) = Desk::at_endpoint([counting(tokens_read, fingerprint)]).await;
+        desk.prompt.messages[1].text = filler;
+        if is_cut {
+            desk.fails_with(&format!("read only {tokens_read} tokens")).await;
+        } else {
+            assert_eq!(desk.ruling().await, Ruling::Allow, "{tokens_read}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn ollama_is_given_no_old_message_to_drop() {
+    let (desk, server) = Desk::at_endpoint([counting(30, "fp_ollama")]).await;
+    desk.ruling().await;
+    desk.ruling().await;
+    let lengths: Vec<_> =
+        server.requests().iter().map(|sent| sent.body["messages"].as_array().unwrap().len()).collect();
+    assert_eq!(lengths, [3, 2, 2]);
+}

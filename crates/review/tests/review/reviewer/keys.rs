@@ -1,0 +1,110 @@
+//! Where an endpoint's key comes from, and where it never goes.
+
+use std::fs;
+
+use effects::Language;
+use review::reviewer::describe_route;
+
+use super::server::{Reply, Server};
+use super::{ALLOW, Desk, KEY};
+
+async fn sent(desk: &Desk, server: &Server) -> Option<String> {
+    desk.ruling().await;
+    server.requests().pop().unwrap().headers.remove("authorization")
+}
+
+async fn with_key_file() -> (Desk, Server, impl Fn(&[u8])) {
+    let (mut desk, server) = Desk::at_endpoint([Reply::says(ALLOW)]).await;
+    desk.settings.api_key = "".into();
+    desk.settings.api_key_file = "~/key.env".into();
+    let path = desk.machine.home.join("key.env");
+    (desk, server, move |bytes: &[u8]| fs::write(&path, bytes).unwrap())
+}
+
+#[tokio::test]
+async fn the_setting_outranks_the_variable_which_outranks_the_file() {
+    let (mut desk, server, save) = with_key_file().await;
+    save(b"KEY=from-file");
+    desk.settings.api_key_env = "AUTO_REVIEW_TEST_KEY".into();
+    assert_eq!(sent(&desk, &server).await.unwrap(), "Bearer from-file");
+    desk.machine.variables.insert("AUTO_REVIEW_TEST_KEY".into(), "from-variable\r\n".into());
+    assert_eq!(sent(&desk, &server).await.unwrap(), "Bearer from-variable");
+    desk.settings.api_key = " from-setting\n".into();
+    assert_eq!(sent(&desk, &server).await.unwrap(), "Bearer from-setting");
+}
+
+#[tokio::test]
+async fn naming_no_source_sends_no_key_but_naming_an_empty_one_sends_nothing() {
+    let (mut desk, server) = Desk::at_endpoint([Reply::says(ALLOW)]).await;
+    desk.settings.api_key = "".into();
+    assert_eq!(sent(&desk, &server).await, None);
+    desk.settings.api_key_env = "AUTO_REVIEW_TEST_UNSET".into();
+    desk.fails_with("apiKeyEnv names is unset or empty").await;
+    assert_eq!(server.requests().len(), 1);
+}
+
+#[tokio::test]
+async fn the_file_may_be_saved_in_any_usual_way() {
+    let (desk, server, save) = with_key_file().await;
+    for text in [
+        "KEY=a-b=",
+        "\u{feff}KEY=a-b=\r\n",
+        "\u{feff}# it's the reviewer's\r\n\r\nexport KEY=\"a-b=\"\r\nOTHER=x\r\n",
+        "  KEY = 'a-b='  # note\nnot an assignment",
+        "KEY=a-b= \t",
+        "# old\rKEY=a-b=\rOTHER=x\r",
+    ] {
+        save(text.as_bytes());
+        assert_eq!(sent(&desk, &server).await.unwrap(), "Bearer a-b=", "{text:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_file_that_gives_no_key_says_why_without_quoting_it() {
+    let (mut desk, server, save) = with_key_file().await;
+    desk.fails_with("cannot be read: entity not found").await;
+    for (bytes, cause) in [
+        (KEY.as_bytes(), "NAME=value"),
+        (b"KEY='hunter2", "NAME=value"),
+        (b"# nothing\n", "holds no key"),
+        (b"KEY=\nOTHER=hunter2", "holds no key"),
+        (b"\xff\xfeK\0=\0h\0", "UTF-8"),
+        (b"KEY=\"hunter2\\nHost: x\"", "character that no key has"),
+        ("KEY=“hunter2”".as_bytes(), "character that no key has"),
+    ] {
+        save(bytes);
+        desk.fails_with(cause).await;
+    }
+    desk.settings.api_key_file = "~".into();
+    desk.fails_with("not a plain file").await;
+    assert!(server.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_key_that_the_server_repeats_goes_no_further() {
+    let at_the_cut = format!("{} {KEY}", "x".repeat(231));
+    let in_the_reason = ALLOW.replace("the tests", KEY);
+    let (desk, _server) = Desk::at_endpoint([
+        Reply::error(403, &format!("Bearer {KEY} is not allowed")),
+        Reply::error(400, &at_the_cut),
+        Reply::ok(format!("{{\"headers\":{{\"authorization\":\"{KEY}\"}}}}")),
+        Reply::error(400, "got Basic aHVudGVyMi1odW50ZXIyOmh1bnRlcjI="),
+        Reply::says(&in_the_reason),
+    ])
+    .await;
+    for cause in ["[masked] is not allowed", "HTTP 400", "not a chat completion", "Basic [masked]"] {
+        desk.fails_with(cause).await;
+    }
+    assert_eq!(desk.review().await.verdict.unwrap().reason, "It runs [masked].");
+}
+
+#[tokio::test]
+async fn credentials_in_the_address_are_never_shown() {
+    let echo = Reply::error(404, "no /v1?token=hunter2%21 (hunter2!) for hunter2-pw");
+    let (mut desk, server) = Desk::at_endpoint([echo, Reply::Raw(String::new())]).await;
+    desk.settings.base_url = format!("{}/v1/?token=hunter2%21", server.origin.replace("//", "//me:hunter2-pw@"));
+    desk.fails_with("not found").await;
+    desk.fails_with("connection").await;
+    assert_eq!(describe_route(&desk.settings, None, Language::En), format!("judge at {}/v1", server.origin));
+    assert!(!format!("{:?}", desk.reviewer).contains("hunter2"));
+}
