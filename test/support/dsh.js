@@ -13,7 +13,7 @@ export class Dsh {
   #calls = 0
   #opened = 0
 
-  constructor(home, options) {
+  constructor(home, options = {}) {
     this.home = home
     this.model = home.model
     this.options = options

@@ -78,9 +78,9 @@ export class Home {
     return sizeOf(this.auditFile)
   }
 
-  /** Runs `dsh plugin …` with the caller's environment, which holds the registry's settings. */
+  /** Runs `dsh plugin …`, on pnpm 10 or 12. */
   async plugin(args, { pnpm } = {}) {
-    const env = { ...process.env, PATH: toolPath(pnpm), DSH_HOME: this.dshHome, DSH_TELEMETRY_DISABLED: '1' }
+    const env = { ...this.env, PATH: toolPath(pnpm), npm_config_update_notifier: 'false', pnpm_config_update_notifier: 'false' }
     const result = await this.#launch([dshScript(), 'plugin', '--profile', this.profile, ...args], { env }).exited
     if (result.code !== 0) throw new Error(`dsh plugin ${args.join(' ')} failed (${result.code})\n${result.stdout}${result.stderr}`)
     return result

@@ -1,3 +1,4 @@
+export { npmProject, readCredentials, wipeHome, writeOutside } from './actions.js'
 export { addonLibrary, placeAddon, requireAddon } from './addon.js'
 export { FAULTS } from './answer.js'
 export { Dsh, startDsh } from './dsh.js'
