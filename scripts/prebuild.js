@@ -3,15 +3,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { PLATFORMS, addonFile } from '../lib/loader/platform.js'
-import { buildAddon } from './lib/addon.js'
-import { ROOT, main, output } from './lib/project.js'
+import { buildAddon, hostPlatform } from './lib/addon.js'
+import { ROOT, main } from './lib/project.js'
 
 const placeOf = (platform) => path.join(ROOT, addonFile(platform))
 
 await main(() => {
   for (const platform of PLATFORMS) fs.rmSync(placeOf(platform), { force: true })
-  if (process.argv[2] === '--remove') return
-  const library = buildAddon('release')
-  const abi = output('rustc', ['--print', 'host-tuple']).trim().split('-').at(-1)
-  fs.copyFileSync(library, placeOf(PLATFORMS.find((platform) => platform.endsWith(abi)) ?? PLATFORMS[0]))
+  if (process.argv[2] !== '--remove') fs.copyFileSync(buildAddon('release'), placeOf(hostPlatform()))
 })

@@ -5,11 +5,10 @@
 import { spawn } from 'node:child_process'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
-import os from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Attempt } from './attempt.js'
-import { layout } from './layout.js'
+import { layout, pluginHome } from './layout.js'
 import { findCargo, trustedEnvironment } from './rust.js'
 import { nameOf, readSources, writeSources } from './sources.js'
 
@@ -30,11 +29,6 @@ const MAX_STARTS = 3
  * @typedef {Problem | { kind: 'ready', addon: any }} State
  */
 
-function dshHome() {
-  const named = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
-  return path.resolve(named.replace(/^~(?=$|[/\\])/, () => os.homedir()))
-}
-
 export class Build {
   #sources = readSources()
   #env = trustedEnvironment()
@@ -43,7 +37,7 @@ export class Build {
   #refusal
   /** @type {Error | undefined} */
   #spawnError
-  folder = path.join(dshHome(), 'auto-review', 'builds', nameOf(this.#sources))
+  folder = path.join(pluginHome(), 'builds', nameOf(this.#sources))
   paths = layout(this.folder)
 
   /**

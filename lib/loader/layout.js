@@ -1,4 +1,12 @@
+// Where a build keeps its files.
+import os from 'node:os'
 import path from 'node:path'
+
+/** This plugin's folder in dsh's home, which is found as dsh finds it. */
+export function pluginHome() {
+  const named = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
+  return path.resolve(named.replace(/^~(?=$|[/\\])/, () => os.homedir()), 'auto-review')
+}
 
 /**
  * What a build's folder holds. Only `work` is large, and it goes when the build ends.

@@ -1,11 +1,17 @@
 import path from 'node:path'
-import { LIBRARY } from '../../lib/loader/platform.js'
-import { ROOT, TO_STDERR, run } from './project.js'
+import { LIBRARY, PLATFORMS } from '../../lib/loader/platform.js'
+import { ROOT, TO_STDERR, output, run } from './project.js'
 
 export const TARGET = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target')
 
 /** Where cargo leaves the `debug` or `release` addon. */
 export const libraryOf = (profile) => path.join(TARGET, profile, LIBRARY)
+
+/** The platform that this machine's Rust builds for. */
+export function hostPlatform() {
+  const abi = output('rustc', ['--print', 'host-tuple']).trim().split('-').at(-1)
+  return PLATFORMS.find((platform) => platform.endsWith(abi)) ?? PLATFORMS[0]
+}
 
 /** Builds the `debug` or `release` addon, and returns its path. */
 export function buildAddon(profile) {
