@@ -1,0 +1,51 @@
+// The Node tests, and the coverage of the package's JavaScript wherever it ran: in a test, in dsh or in the browser.
+import fs from 'node:fs'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { runDevTool, installDevDependencies } from '../lib/programs.js'
+import { MANIFEST, ROOT, readJson, run } from '../lib/project.js'
+import { dshScript } from '../lib/toolchain.js'
+import { RESULTS, emptyFolder, passedFile } from './results.js'
+import { instrumentedAddon } from './rust.js'
+
+/** These compile the addon as users would, so they run apart, with nothing instrumented. */
+const INSTALL_TESTS = path.join('test', 'install', 'install.test.js')
+const RAW = path.join(RESULTS, 'v8-raw')
+const ROOT_URL = `${pathToFileURL(ROOT).href}/`
+
+function runTests(step, files, env) {
+  installDevDependencies()
+  dshScript()
+  const reporters = [['spec', 'stdout'], [new URL('passed-reporter.js', import.meta.url), passedFile(step)]]
+  const flags = reporters.flatMap(([reporter, destination]) => [`--test-reporter=${reporter}`, `--test-reporter-destination=${destination}`])
+  // The limit only ends a test that hangs.
+  run(process.execPath, ['--test', '--test-concurrency=2', '--test-timeout=1200000', ...flags, ...files], { env: { ...process.env, ...env } })
+}
+
+export function tests() {
+  const files = fs.globSync('test/**/*.test.js', { cwd: ROOT }).filter((file) => file !== INSTALL_TESTS)
+  runTests('node', files.sort(), { ...instrumentedAddon(), NODE_V8_COVERAGE: emptyFolder(RAW) })
+}
+
+export const installTests = () => runTests('install', [INSTALL_TESTS])
+
+/** Tests run installed copies of the package. This credits each copy's script to the checkout's, and drops all others. */
+function ownScripts({ result }) {
+  const scripts = result.map((script) => ({ ...script, url: script.url.replace(new RegExp(`^.*/node_modules/${MANIFEST.name}/`), () => ROOT_URL) }))
+  return scripts.filter(({ url }) => url === `${ROOT_URL}index.js` || url.startsWith(`${ROOT_URL}lib/`))
+}
+
+/** A process that a test killed may have left half a file. */
+function readReport(file) {
+  try {
+    return readJson(file)
+  } catch {
+    return { result: [] }
+  }
+}
+
+export function coverage() {
+  const own = emptyFolder(path.join(RESULTS, 'v8'))
+  for (const name of fs.readdirSync(RAW)) fs.writeFileSync(path.join(own, name), JSON.stringify({ result: ownScripts(readReport(path.join(RAW, name))) }))
+  runDevTool('c8', ['report', '--temp-directory', own, '--reports-dir', path.join(RESULTS, 'javascript')])
+}

@@ -1,0 +1,58 @@
+// The Rust checks. One instrumented build serves the Rust tests and the Node tests, so the coverage
+// figure includes the binding and the command line, which only run under Node.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import fs from 'node:fs'
+import path from 'node:path'
+import { LIBRARY } from '../../lib/loader/platform.js'
+import { TARGET } from '../lib/addon.js'
+import { cargoDeny, cargoLlvmCov, llvmTools } from '../lib/programs.js'
+import { ROOT, output, run } from '../lib/project.js'
+import { RESULTS, passedFile } from './results.js'
+
+/** Apart from everyday builds, as cargo cannot tell instrumented code from plain. clippy shares it, so that C is compiled once. */
+const FOLDER = path.join(TARGET, 'checks')
+const plain = () => ({ ...process.env, CARGO_TARGET_DIR: FOLDER, CARGO_INCREMENTAL: '0' })
+
+function instrumented() {
+  const env = { ...plain(), ...llvmTools() }
+  const lines = output(cargoLlvmCov(), ['llvm-cov', 'show-env'], { env, stdio: 'pipe' }).matchAll(/^(\w+)='?(.*?)'?$/gm)
+  return { ...env, ...Object.fromEntries([...lines].map(([, name, value]) => [name, value])) }
+}
+
+function build() {
+  const env = instrumented()
+  run('cargo', ['build', '--locked', '--workspace', '--lib', '--tests'], { env })
+  return env
+}
+
+/** The variables under which Node tests load the instrumented addon. */
+export function instrumentedAddon() {
+  return { AUTO_REVIEW_TEST_ADDON: path.join(FOLDER, 'debug', LIBRARY), LLVM_PROFILE_FILE: build().LLVM_PROFILE_FILE }
+}
+
+export function format() {
+  for (const manifest of ['Cargo.toml', ...fs.globSync('fuzz/Cargo.toml', { cwd: ROOT })]) run('cargo', ['fmt', '--all', '--check', '--manifest-path', manifest])
+}
+
+/** Advisories change by the day, so the workflow checks those by itself. */
+export const licences = () => run(cargoDeny(), ['--locked', 'check', '--hide-inclusion-graph', 'licenses', 'bans', 'sources'])
+
+export const clippy = () => run('cargo', ['clippy', '--locked', '--workspace', '--all-targets', '--', '-D', 'warnings'], { env: plain() })
+
+export async function tests() {
+  const passed = passedFile('rust')
+  for (const name of fs.globSync('*.profraw', { cwd: FOLDER })) fs.rmSync(path.join(FOLDER, name))
+  const cargo = spawn('cargo', ['test', '--locked', '--workspace', '--no-fail-fast'], { cwd: ROOT, env: build(), stdio: ['ignore', 'pipe', 'inherit'] })
+  let printed = ''
+  cargo.stdout.setEncoding('utf8').on('data', (chunk) => (printed += chunk)).pipe(process.stdout)
+  const [code] = await once(cargo, 'close')
+  fs.writeFileSync(passed, [...printed.matchAll(/^test (\S+) \.\.\. ok$/gm)].map(([, name]) => name).join('\n'))
+  if (code !== 0) throw new Error('some Rust tests failed')
+}
+
+export function coverage() {
+  const report = (...args) => run(cargoLlvmCov(), ['llvm-cov', 'report', ...args], { env: instrumented() })
+  report('--html', '--output-dir', path.join(RESULTS, 'rust'))
+  report('--fail-under-lines', '95')
+}
