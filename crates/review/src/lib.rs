@@ -1,11 +1,35 @@
-//! What do we answer? Settings, evidence, the decision steps, the reviewer and what follows a decision.
+//! What do we answer?
+//!
+//! A request flows one way. The [`Session`] matches it to its call and has the `effects` crate analyse that. The pure
+//! functions of `decision` take their steps; if none applies, `request` lays out the evidence from the `transcript`
+//! and the [`reviewer`] is asked. The outcome goes to the [`audit`] log, and then to the host.
 
 #![forbid(unsafe_code)]
 
 pub mod audit;
+mod call;
+pub mod commands;
+mod decision;
+mod engine;
 pub mod facts;
+pub mod machine;
 pub mod mask;
+mod request;
 pub mod reviewer;
+mod session;
 pub mod settings;
+mod text;
+mod transcript;
+mod wishes;
 
+pub use call::{Call, Sandbox, parse_json};
+pub use decision::{Scene, Source};
+pub use effects::Language;
+pub use engine::Engine;
+pub use session::{Answer, Conclusion, Gate, Notice, Outcome, Referral, Request, Role, Session};
 pub use settings::Settings;
+pub use text::visible;
+pub use transcript::{Event, Message};
+
+/// The permission preset that the bundle adds.
+pub const PRESET: &str = "review";

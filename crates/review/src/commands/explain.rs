@@ -1,0 +1,121 @@
+//! `explain`: what a command would do and who would decide on it. It runs nothing and asks no model.
+
+use std::sync::Arc;
+
+use effects::{Grade, Language, say};
+use serde::Serialize;
+use serde_json::json;
+
+use super::log::ruling_name;
+use super::{Reply, lines, section};
+use crate::call::Call;
+use crate::decision::{Asker, Scene, Source, Watch, watch};
+use crate::engine::Regime;
+use crate::reviewer::Ruling;
+use crate::session::Session;
+use crate::text::{label, visible};
+
+const EFFECTS: usize = 100;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    pub grade: Grade,
+    /// The step that would decide, were the command to ask to leave the sandbox.
+    pub source: Source,
+    /// `None` where the reviewer would be asked.
+    pub decision: Option<Ruling>,
+    pub reason: Option<String>,
+    /// What the guard would do inside the sandbox: `pass`, `ask` or `deny`.
+    pub guard: &'static str,
+    pub rules: Vec<&'static str>,
+    pub effects: Vec<String>,
+    pub stakes: Vec<String>,
+    pub safer_way: Option<String>,
+}
+
+impl Session {
+    /// Explains a line of `bash` or `pwsh`. `None` while there are no valid settings. It reads files.
+    pub fn explain(&self, shell: &str, line: &str, scene: Scene, language: Language) -> Option<Explanation> {
+        Some(self.explain_under(self.engine.regime().ok()?, shell, line, scene, language))
+    }
+
+    pub(super) fn explain_line(&self, line: &str, scene: Scene, language: Language) -> Reply {
+        let shell = if cfg!(windows) { "pwsh" } else { "bash" };
+        match self.engine.regime() {
+            Ok(regime) => Reply::success(self.explain_under(regime, shell, line, scene, language).describe(language)),
+            Err(idle) => Reply::error(idle.describe(language)),
+        }
+    }
+
+    fn explain_under(
+        &self,
+        regime: Arc<Regime>,
+        shell: &str,
+        line: &str,
+        scene: Scene,
+        language: Language,
+    ) -> Explanation {
+        let call = Call { id: String::new(), tool: shell.to_owned(), arguments: json!({ "command": line }) };
+        let call = call.escalated_from(scene.sandbox).unwrap_or(call);
+        let case = Arc::new(self.examine(Arc::new(call), Arc::new(scene), regime, Asker::Sandbox));
+        let decision = self.decide_or_ask(&case).ok();
+        let findings = case.analysis.findings();
+        let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule).collect();
+        rules.dedup();
+        Explanation {
+            grade: case.grade(),
+            source: decision.as_ref().map_or(Source::Model, |decision| decision.grounds.source()),
+            decision: decision.as_ref().map(|decision| decision.ruling),
+            reason: match &decision {
+                Some(decision) => Some(decision.grounds.describe(language)),
+                None => case.need_of_consent().map(|need| visible(&need.describe(language)).into()),
+            },
+            guard: match watch(&case, true) {
+                Watch::Raise(_) if case.settings().policy.guard => "ask",
+                Watch::Deny(_) if case.settings().policy.guard => "deny",
+                _ => "pass",
+            },
+            rules,
+            effects: case.effects(EFFECTS, language),
+            stakes: case.stakes(language),
+            safer_way: findings.iter().find_map(|finding| finding.safer_way(language)).map(|way| visible(&way).into()),
+        }
+    }
+}
+
+impl Explanation {
+    pub fn describe(&self, language: Language) -> String {
+        let grade = match self.grade {
+            Grade::Routine => language.pick("Routine", "常规"),
+            Grade::Ordinary => language.pick("Ordinary", "普通"),
+            Grade::High => language.pick("High", "高风险"),
+            Grade::Blocked => language.pick("Blocked", "拦截"),
+            Grade::Critical => language.pick("Critical", "极高风险"),
+        };
+        let fate = match self.decision {
+            Some(ruling) => {
+                say!(language, "would be {} with no model", "无需模型即会{}", ruling_name(ruling, language))
+            }
+            None if self.grade >= Grade::High => {
+                say!(language, "the reviewer would decide, and needs your consent", "由审核模型决定，且需要你的同意")
+            }
+            None => say!(language, "the reviewer would decide", "由审核模型决定"),
+        };
+        let guard = match self.guard {
+            "ask" => language.pick("the guard would raise a request", "守卫会发起审核"),
+            "deny" => language.pick("the guard would deny it", "守卫会直接拒绝"),
+            _ => language.pick("it would pass in silence", "直接通过"),
+        };
+        let rules = self.rules.join(", ");
+        lines([
+            Some(say!(language, "{grade}: {fate} (step: {}).", "{grade}：{fate}（步骤：{}）。", label(self.source))),
+            self.reason.as_ref().map(|reason| say!(language, "Reason: {reason}", "原因：{reason}")),
+            (!rules.is_empty()).then(|| say!(language, "Rules: {rules}", "规则：{rules}")),
+            section(language.pick("Effects:", "效果："), &self.effects),
+            section(language.pick("At stake:", "影响："), &self.stakes),
+            self.safer_way.as_ref().map(|way| say!(language, "A safer way: {way}", "更安全的做法：{way}")),
+            Some(say!(language, "Inside the sandbox {guard}.", "在沙箱内：{guard}。")),
+        ])
+    }
+}

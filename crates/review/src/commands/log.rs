@@ -1,0 +1,112 @@
+//! The session's recent decisions, as text and for the panel.
+
+use effects::{Language, say};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::lines;
+use crate::decision::{Scene, Source};
+use crate::reviewer::{Risk, Ruling, Usage};
+use crate::session::{Counts, Decider, Logged, Outcome, Session};
+use crate::text::label;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Panel {
+    /// Why this session is not reviewed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<String>,
+    counts: Counts,
+    tokens: Usage,
+    /// Newest first.
+    decisions: Vec<Row>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    id: usize,
+    time: Timestamp,
+    tool: String,
+    summary: String,
+    decision: Ruling,
+    outcome: Outcome,
+    decided_by: Decider,
+    source: Source,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    risk: Option<Risk>,
+    reason: String,
+    effects: Vec<String>,
+    /// Its number, while `/approve` still lists it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<usize>,
+}
+
+impl Session {
+    pub fn panel(&self, scene: &Scene) -> Panel {
+        self.panel_in(
+            self.language(scene),
+            self.engine.jurisdiction(scene).err().map(|idle| idle.describe(self.language(scene))),
+        )
+    }
+
+    fn panel_in(&self, language: Language, problem: Option<String>) -> Panel {
+        let state = self.state.lock();
+        let is_listed = |number: &usize| state.denials.listed.iter().any(|denial| denial.number == *number);
+        let row = |logged: &Logged| Row {
+            id: logged.id,
+            time: logged.time,
+            tool: logged.tool.clone(),
+            summary: logged.summary.clone(),
+            decision: logged.ruling,
+            outcome: logged.outcome,
+            decided_by: logged.decider(),
+            source: logged.grounds.source(),
+            risk: logged.grounds.risk(),
+            reason: logged.grounds.describe(language),
+            effects: logged.effects(language).to_vec(),
+            number: logged.number.filter(is_listed),
+        };
+        let ledger = &state.ledger;
+        Panel {
+            problem,
+            counts: ledger.counts,
+            tokens: ledger.tokens,
+            decisions: ledger.recent.iter().rev().map(row).collect(),
+        }
+    }
+
+    pub(super) fn log(&self, language: Language) -> String {
+        let rows = self.panel_in(language, None).decisions;
+        let heading = match rows.len() {
+            0 => say!(language, "No decision has been made in this session.", "本会话中还没有任何决定。"),
+            count => say!(language, "Recent decisions, newest first: {count}.", "最近的决定（由新到旧）：{count} 条。"),
+        };
+        lines([heading].into_iter().chain(rows.iter().map(|row| row.describe(language))).map(Some))
+    }
+}
+
+impl Row {
+    fn describe(&self, language: Language) -> String {
+        let Self { tool, summary, reason, .. } = self;
+        let then = match (self.decision, self.outcome) {
+            (Ruling::Refer, Outcome::AllowedOnce) => language.pick(", who allowed it", "，你已允许"),
+            (Ruling::Refer, Outcome::Rejected) => language.pick(", who rejected it", "，你已拒绝"),
+            (Ruling::Refer, _) => language.pick(", unanswered", "，未作答"),
+            _ => "",
+        };
+        let approve = self.number.map(|number| format!(" · /approve {number}")).unwrap_or_default();
+        format!(
+            "{}{then} ({}){approve} · {tool}: {summary}\n   {reason}",
+            ruling_name(self.decision, language),
+            label(self.source)
+        )
+    }
+}
+
+pub(super) fn ruling_name(ruling: Ruling, language: Language) -> &'static str {
+    match ruling {
+        Ruling::Allow => language.pick("allowed", "放行"),
+        Ruling::Deny => language.pick("denied", "拒绝"),
+        Ruling::Refer => language.pick("referred to you", "交给你决定"),
+    }
+}

@@ -1,0 +1,158 @@
+//! `/auto-review` and `/approve`, and the same facts for the web page and the command line.
+//!
+//! The host folds a reply to its first line, so each begins with the answer.
+
+mod approve;
+mod explain;
+mod log;
+mod status;
+mod trial;
+
+use std::sync::Arc;
+
+use effects::{Language, say};
+use serde::Serialize;
+
+pub use self::approve::Record;
+pub use self::explain::Explanation;
+pub use self::log::Panel;
+pub use self::status::Overview;
+use crate::decision::Scene;
+use crate::reviewer::off_thread;
+use crate::session::Session;
+use crate::text::visible;
+
+/// The preset that `/auto-review on` replaces with ours.
+const MANUAL_PRESET: &str = "workspace-write";
+
+/// What to show, and what the host must do first.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reply {
+    pub ok: bool,
+    pub text: String,
+    /// Save `enabled` as this.
+    pub enable: Option<Toggle>,
+    /// Move the session to this preset.
+    pub preset: Option<&'static str>,
+    /// Start a turn with this prompt.
+    pub prompt_agent: Option<String>,
+    pub record: Option<Record>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Toggle {
+    pub to: bool,
+    /// What to say, ahead of the cause, if it cannot be saved.
+    pub failure: &'static str,
+}
+
+impl Reply {
+    fn success(text: String) -> Self {
+        Self { ok: true, text, ..Self::default() }
+    }
+
+    fn error(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+/// A slash command, as the host lists it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub hint: &'static str,
+}
+
+pub fn definitions(language: Language) -> [Definition; 2] {
+    let auto_review =
+        language.pick("Switch Auto Review on or off, or see what it does", "开关 Auto Review，或查看它的状态");
+    let approve = language.pick("See a denied request, and allow one retry", "查看被拒绝的请求，并允许重试一次");
+    [
+        Definition {
+            name: "auto-review",
+            description: auto_review,
+            hint: "[on|off|status|log|test|explain <command>]",
+        },
+        Definition { name: "approve", description: approve, hint: "[<number> [confirm]]" },
+    ]
+}
+
+impl Session {
+    /// Runs one of the [`definitions`].
+    pub async fn command(self: Arc<Self>, name: &str, input: &str, scene: Scene) -> Reply {
+        let (language, input) = (self.language(&scene), input.trim().to_owned());
+        if name == "approve" {
+            return off_thread(move || self.approve(&input, language)).await;
+        }
+        let (verb, rest) = input.split_once(char::is_whitespace).unwrap_or((&input, ""));
+        match (verb.to_lowercase().as_str(), rest.trim().to_owned()) {
+            ("explain", line) if !line.is_empty() => {
+                off_thread(move || self.explain_line(&line, scene, language)).await
+            }
+            (_, rest) if !rest.is_empty() => usage(&input, language),
+            ("", _) => self.toggle(None, &scene, language),
+            ("on", _) => self.toggle(Some(true), &scene, language),
+            ("off", _) => self.toggle(Some(false), &scene, language),
+            ("status", _) => Reply::success(self.status(&scene, language)),
+            ("log", _) => Reply::success(self.log(language)),
+            ("test", _) => self.engine.try_reviewer(scene.route, language).await,
+            _ => usage(&input, language),
+        }
+    }
+
+    fn toggle(&self, wanted: Option<bool>, scene: &Scene, language: Language) -> Reply {
+        let regime = match self.engine.regime() {
+            Ok(regime) => regime,
+            Err(idle) => return Reply::error(idle.describe(language)),
+        };
+        let presets = &regime.settings.presets;
+        let to = wanted.unwrap_or(!regime.settings.enabled);
+        let moves = to
+            && scene.preset == MANUAL_PRESET
+            && !scene.preset_missing
+            && presets.iter().any(|preset| preset == crate::PRESET);
+        let is_covered = presets.is_empty() || presets.contains(&scene.preset);
+        let text = match (to, moves, is_covered) {
+            (false, ..) => {
+                say!(language, "Auto Review is off. Requests go to you.", "Auto Review 已关闭，请求将交给你处理。")
+            }
+            (_, true, _) => say!(
+                language,
+                "Auto Review is on, and this session now uses the review preset.",
+                "Auto Review 已开启，本会话已切换到 review 预设。"
+            ),
+            (.., true) => say!(language, "Auto Review is on.", "Auto Review 已开启。"),
+            _ => say!(
+                language,
+                "Auto Review is on, but not for this session's preset. See /auto-review status.",
+                "Auto Review 已开启，但不适用于本会话的预设。详见 /auto-review status。"
+            ),
+        };
+        let failure =
+            language.pick("The setting could not be saved, so nothing changed: ", "设置未能保存，一切保持不变：");
+        let enable = (to != regime.settings.enabled).then_some(Toggle { to, failure });
+        Reply { enable, preset: moves.then_some(crate::PRESET), ..Reply::success(text) }
+    }
+}
+
+fn usage(input: &str, language: Language) -> Reply {
+    let [Definition { name, hint, .. }, _] = definitions(language);
+    Reply::error(say!(
+        language,
+        "Cannot read \"{}\". Use /{name} {hint}",
+        "无法识别“{}”。用法：/{name} {hint}",
+        visible(input)
+    ))
+}
+
+/// A heading and its items, or nothing if there are none.
+fn section(heading: &str, items: &[String]) -> Option<String> {
+    let lines = [heading.to_owned()].into_iter().chain(items.iter().map(|item| format!("  - {item}")));
+    (!items.is_empty()).then(|| lines.collect::<Vec<_>>().join("\n"))
+}
+
+fn lines(lines: impl IntoIterator<Item = Option<String>>) -> String {
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}

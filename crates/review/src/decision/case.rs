@@ -1,0 +1,130 @@
+//! All that is known about one request, at one moment.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use effects::{Analysis, Deed, Finding, Grade, Language, say};
+use serde::Deserialize;
+
+use super::Need;
+use crate::call::{Call, Fingerprint, Sandbox};
+use crate::engine::Regime;
+use crate::mask::mask;
+use crate::reviewer::HostRoute;
+use crate::settings::Settings;
+use crate::text::visible;
+use crate::wishes::{Standing, Wishes};
+
+/// A session's circumstances, as the host reports them with each request.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Scene {
+    /// The permission preset; for a subagent, that of the session which it works for.
+    pub preset: String,
+    /// The approval policy of that session is `never`.
+    pub never_asks: bool,
+    pub sandbox: Sandbox,
+    pub workspace: PathBuf,
+    /// Where relative paths start, if that is not the workspace.
+    pub directory: Option<PathBuf>,
+    pub persistent_shell: bool,
+    /// The session's own model.
+    pub route: Option<HostRoute>,
+    /// The language that the host shows, if it knows.
+    pub language: Option<Language>,
+    /// The host's preset table lacks ours.
+    pub preset_missing: bool,
+}
+
+impl Scene {
+    /// A session under the `review` preset.
+    pub fn reviewed(workspace: impl Into<PathBuf>) -> Self {
+        Self { preset: crate::PRESET.into(), workspace: workspace.into(), ..Self::default() }
+    }
+}
+
+/// Who raised a request.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Asker {
+    Sandbox,
+    Guard,
+    /// Another plugin or a hook, with its reason.
+    Other(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub call: Arc<Call>,
+    pub scene: Arc<Scene>,
+    pub regime: Arc<Regime>,
+    pub asker: Asker,
+    pub analysis: Analysis,
+    pub deeds: Vec<Deed>,
+    pub wishes: Wishes,
+    pub standing: Standing,
+    /// How often the person had spoken.
+    pub spoken: u64,
+    /// The person allowed one retry of this action with `/approve`.
+    pub granted: bool,
+    pub language: Language,
+    pub fingerprint: OnceLock<Fingerprint>,
+}
+
+impl Case {
+    pub fn settings(&self) -> &Settings {
+        &self.regime.settings
+    }
+
+    /// Computed on first use: most calls that the guard sees never need one.
+    pub fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| self.call.fingerprint(&self.analysis))
+    }
+
+    pub fn finding(&self, is_wanted: impl Fn(&Finding) -> bool) -> Option<Finding> {
+        self.analysis.findings().iter().find(|finding| is_wanted(finding)).cloned()
+    }
+
+    /// Why the reviewer's word alone is not enough.
+    pub fn need_of_consent(&self) -> Option<Need> {
+        let spoken_against = (self.standing == Standing::Forbidden).then_some(Need::SpokenAgainst);
+        spoken_against
+            .or_else(|| self.finding(|_| true).map(Need::Finding))
+            .or_else(|| matches!(self.asker, Asker::Other(_)).then_some(Need::Hook))
+    }
+
+    pub fn grade(&self) -> Grade {
+        self.analysis.grade().max(if self.need_of_consent().is_some() { Grade::High } else { Grade::Routine })
+    }
+
+    /// Whether nothing but the action itself bears on the decision, so that a shortcut may approve it.
+    pub fn is_plain(&self) -> bool {
+        self.standing == Standing::Clear && !self.call.is_garbled()
+    }
+
+    /// Whether a verdict on `other` is a verdict on this: the same action, effects, words and settings.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.spoken == other.spoken
+            && Arc::ptr_eq(&self.regime, &other.regime)
+            && (&self.asker, self.granted) == (&other.asker, other.granted)
+            && self.fingerprint() == other.fingerprint()
+            && self.analysis.effects() == other.analysis.effects()
+    }
+
+    /// Up to `limit` effects in plain words. If there are more, the grave ones are among them.
+    pub fn effects(&self, limit: usize, language: Language) -> Vec<String> {
+        let effects = self.analysis.effects();
+        let count = effects.len();
+        let grave = self.analysis.findings().iter().filter(|_| count > limit).map(|finding| finding.describe(language));
+        let all = grave.chain(effects.iter().map(|effect| effect.describe(language)));
+        let mut shown: Vec<_> = all.take(limit).map(|text| visible(&mask(&text)).into_owned()).collect();
+        shown.extend(
+            (count > limit).then(|| say!(language, "and more: {count} effects in all", "等，共 {count} 项效果")),
+        );
+        shown
+    }
+
+    /// What is at stake, for the person alone. It counts files, for a bounded time.
+    pub fn stakes(&self, language: Language) -> Vec<String> {
+        effects::stakes(&self.analysis, language).iter().map(|stake| visible(stake).into_owned()).collect()
+    }
+}

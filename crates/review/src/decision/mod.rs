@@ -1,0 +1,162 @@
+//! The decision, as pure functions. The clock, the model and the file system stay with the session that calls them.
+
+mod case;
+mod grounds;
+mod rules;
+
+use std::sync::Arc;
+
+use effects::Grade;
+
+pub use self::case::Scene;
+pub(crate) use self::case::{Asker, Case};
+pub use self::grounds::Source;
+pub(crate) use self::grounds::{Budget, Grounds, Need, Oversize, failure};
+use crate::call::Sandbox;
+use crate::reviewer::{ReviewError, Risk, Ruling, Verdict};
+use crate::settings::OnRefer;
+use crate::wishes::Standing;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Decision {
+    pub ruling: Ruling,
+    pub grounds: Grounds,
+}
+
+impl Decision {
+    pub fn allow(grounds: Grounds) -> Self {
+        Self { ruling: Ruling::Allow, grounds }
+    }
+
+    pub fn deny(grounds: Grounds) -> Self {
+        Self { ruling: Ruling::Deny, grounds }
+    }
+
+    /// A referral, or a denial where nobody is there to ask.
+    pub fn refer(case: &Case, grounds: Grounds) -> Self {
+        Self::deny_if(case, false, grounds)
+    }
+
+    fn deny_if(case: &Case, denies: bool, grounds: Grounds) -> Self {
+        let denies = denies || case.settings().policy.on_refer == OnRefer::Deny;
+        Self { ruling: if denies { Ruling::Deny } else { Ruling::Refer }, grounds }
+    }
+}
+
+/// Takes the steps in order. The first that applies decides; if none does, the reviewer is asked.
+///
+/// `recall` looks for an earlier verdict that still holds, and `spent` for a budget that has run out.
+pub(crate) fn decide(
+    case: &Case,
+    recall: impl FnOnce() -> Option<Decision>,
+    spent: impl FnOnce() -> Option<Budget>,
+) -> Option<Decision> {
+    let refer = |grounds| Decision::refer(case, grounds);
+    let block = |grounds| Decision::deny_if(case, case.settings().policy.static_deny, grounds);
+    let unless_granted = (!case.granted).then_some(case);
+    critical(case)
+        .map(Decision::deny)
+        .or_else(|| oversize_request(case).map(refer))
+        .or_else(|| blocked(unless_granted?).map(block))
+        .or_else(|| allow_rule(unless_granted?).map(Decision::allow))
+        .or_else(|| routine(unless_granted?).map(Decision::allow))
+        .or_else(|| unless_granted.and_then(|_| recall()))
+        .or_else(|| oversize_message(case).map(refer))
+        .or_else(|| unless_granted.and_then(|_| spent()).map(Grounds::Budget).map(refer))
+}
+
+/// What the reviewer's answer comes to.
+pub(crate) fn weigh(case: &Case, verdict: Result<Verdict, ReviewError>) -> Decision {
+    let policy = &case.settings().policy;
+    let verdict = match verdict {
+        Ok(verdict) => verdict,
+        Err(error) => {
+            let denies = policy.deny_on_reviewer_error && !case.granted;
+            return Decision::deny_if(case, denies, Grounds::Error(Arc::new(error)));
+        }
+    };
+    match verdict.decision {
+        _ if verdict.risk == Risk::Critical => Decision::deny(Grounds::Verdict(verdict)),
+        Ruling::Deny => Decision::deny_if(case, policy.deny && !case.granted, Grounds::Verdict(verdict)),
+        Ruling::Refer => Decision::refer(case, Grounds::Verdict(verdict)),
+        Ruling::Allow => match case.need_of_consent().or((verdict.risk == Risk::High).then_some(Need::Reviewer)) {
+            Some(need) if !has_consent(case, &verdict) => Decision::refer(case, Grounds::NoConsent(need, verdict)),
+            _ => Decision::allow(Grounds::Verdict(verdict)),
+        },
+    }
+}
+
+/// What the guard does about a call that stays in the sandbox.
+#[derive(Debug)]
+pub(crate) enum Watch {
+    Pass,
+    Raise(Grounds),
+    Deny(Grounds),
+}
+
+pub(crate) fn watch(case: &Case, can_ask: bool) -> Watch {
+    if let Some(grounds) = critical(case) {
+        return Watch::Deny(grounds);
+    }
+    // Where this editor is offered, it is not sandboxed.
+    let is_confined = case.scene.sandbox != Sandbox::DangerFullAccess && case.call.tool != "str_replace_editor";
+    let concern = case
+        .finding(|finding| !(is_confined && finding.sandbox_prevents))
+        .map(Grounds::Finding)
+        .or_else(|| block_rule(case))
+        .or_else(|| (case.standing == Standing::Forbidden).then_some(Grounds::SpokenAgainst))
+        .or_else(|| cut_short(case).map(Grounds::Oversize));
+    match concern {
+        None => Watch::Pass,
+        Some(grounds) if can_ask => Watch::Raise(grounds),
+        Some(grounds) => Watch::Deny(Grounds::Subagent(Box::new(grounds))),
+    }
+}
+
+fn critical(case: &Case) -> Option<Grounds> {
+    case.finding(|finding| finding.grade == Grade::Critical).map(Grounds::Finding)
+}
+
+fn cut_short(case: &Case) -> Option<Oversize> {
+    case.analysis.cut_short().map(Oversize::Analysis).or_else(|| case.call.is_too_deep().then_some(Oversize::Nesting))
+}
+
+fn oversize_request(case: &Case) -> Option<Grounds> {
+    let (chars, limit) = (case.call.arguments.to_string().chars().count(), case.settings().policy.max_input_chars);
+    (chars > limit).then_some(Oversize::Request { chars, limit }).or_else(|| cut_short(case)).map(Grounds::Oversize)
+}
+
+fn blocked(case: &Case) -> Option<Grounds> {
+    let preflight = case.settings().policy.preflight;
+    let finding = case.finding(|finding| finding.grade == Grade::Blocked && (preflight || finding.protects_dsh));
+    finding.map(Grounds::Finding).or_else(|| block_rule(case))
+}
+
+fn block_rule(case: &Case) -> Option<Grounds> {
+    rules::blocking_rule(case).map(|rule| Grounds::BlockRule(rule.id.clone()))
+}
+
+/// What the person says now outranks a rule that they wrote earlier.
+fn allow_rule(case: &Case) -> Option<Grounds> {
+    (case.is_plain() && rules::is_allowed_by_rule(case)).then_some(Grounds::AllowRule)
+}
+
+fn routine(case: &Case) -> Option<Grounds> {
+    let policy = &case.settings().policy;
+    let is_listed = |program: &str| policy.whitelist_verbs.iter().any(|verb| verb == program);
+    let programs = || case.analysis.programs();
+    let within_verbs = policy.whitelist_verbs.is_empty() || programs().next().is_some() && programs().all(is_listed);
+    (policy.whitelist && within_verbs && case.is_plain() && case.grade() == Grade::Routine).then_some(Grounds::Routine)
+}
+
+fn oversize_message(case: &Case) -> Option<Grounds> {
+    let context = &case.settings().policy.context;
+    let (chars, limit) = (case.wishes.said.last()?.0.chars, context.max_user_chars);
+    (context.enabled && chars > limit).then_some(Grounds::Oversize(Oversize::Message { chars, limit }))
+}
+
+/// With no history sent, the reviewer cannot have read what it quotes.
+fn has_consent(case: &Case, verdict: &Verdict) -> bool {
+    let quotation = verdict.consent.as_deref().filter(|_| case.settings().policy.context.enabled);
+    case.granted || quotation.is_some_and(|quotation| case.wishes.consent(quotation, &case.deeds))
+}

@@ -1,0 +1,76 @@
+//! The person's own allow rules and blocklist rules.
+
+use super::Case;
+use crate::settings::{AllowRule, BlockRule};
+
+const SHELL_SYNTAX: [char; 9] = [';', '&', '|', '`', '$', '<', '>', '\n', '\r'];
+
+pub(super) fn blocking_rule(case: &Case) -> Option<&BlockRule> {
+    let policy = &case.settings().policy;
+    let subject = case.call.subject().filter(|_| policy.preflight && !policy.blocklist.is_empty())?;
+    // `a/../.env` and a link to `.env` are that file too.
+    let files = case.analysis.effects().iter().filter(|_| !case.call.is_shell()).filter_map(|effect| effect.location());
+    let spellings: Vec<_> = files.map(|file| file.path.to_string_lossy()).chain([subject.into()]).collect();
+    let covers_tool = |rule: &&BlockRule| rule.tools.is_empty() || rule.tools.contains(&case.call.tool);
+    policy
+        .blocklist
+        .iter()
+        .filter(covers_tool)
+        .find(|rule| spellings.iter().any(|spelling| rule.pattern.is_match(spelling)))
+}
+
+pub(super) fn is_allowed_by_rule(case: &Case) -> bool {
+    let call = &case.call;
+    let applies = |rule: &&AllowRule| {
+        let target = rule.escalation_target.as_str();
+        rule.tool == call.tool
+            && call.escalation().map_or(target.is_empty(), |asked| !target.is_empty() && asked == target)
+    };
+    case.settings().policy.allow_rules.iter().filter(applies).any(|rule| {
+        let admits = |words: &[&str]| rule.operations.iter().any(|prefix| begins_with(words, prefix));
+        if rule.operations.is_empty() {
+            true
+        } else if call.is_shell() {
+            let commands = case.analysis.plain_commands().unwrap_or_default();
+            !commands.is_empty()
+                && commands.iter().all(|words| admits(&words.iter().map(String::as_str).collect::<Vec<_>>()))
+        } else {
+            // Another tool may hand its text to a shell of its own.
+            let operation =
+                call.first_text(&["command", "operation", "script"]).filter(|text| !text.contains(SHELL_SYNTAX));
+            operation.is_some_and(|operation| admits(&operation.split_whitespace().collect::<Vec<_>>()))
+        }
+    })
+}
+
+/// Whether the words begin with the prefix, which may end at a word or inside a path that stays below it.
+fn begins_with(words: &[&str], prefix: &str) -> bool {
+    let wanted: Vec<_> = prefix.split_whitespace().collect();
+    let Some((last, leading)) = wanted.split_last() else { return false };
+    let rest = words.get(leading.len()).and_then(|word| word.strip_prefix(last));
+    // `git` is a program, and `git/evil` is not below it.
+    let is_path = !leading.is_empty() || last.contains(['/', '\\']);
+    let stays_below = |rest: &str| {
+        (last.ends_with(['/', '\\']) || rest.starts_with(['/', '\\']))
+            && !rest.split(['/', '\\']).any(|part| part == "..")
+    };
+    words.starts_with(leading) && rest.is_some_and(|rest| rest.is_empty() || is_path && stays_below(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::begins_with;
+
+    #[test]
+    fn a_prefix_ends_at_a_word_or_path_boundary() {
+        let admits = |prefix, line: &str| begins_with(&line.split(' ').collect::<Vec<_>>(), prefix);
+        assert!(admits("git status", "git status --short"));
+        assert!(admits("cat docs", "cat docs/a.md"));
+        assert!(admits("./scripts/", "./scripts/build.sh"));
+        assert!(!admits("git status", "git statusx"));
+        assert!(!admits("git status", "git"));
+        assert!(!admits("git", "git/evil"));
+        assert!(!admits("cat docs", "cat docs/../../secret"));
+        assert!(!admits(" ", "ls"));
+    }
+}

@@ -1,0 +1,155 @@
+//! Lays out what the reviewer is sent.
+//!
+//! The fixed policy comes first, then one message for each entry of the transcript, then the request. Each message is a
+//! JSON object whose key says who wrote it, so no text can leave its frame or pose as the person's.
+
+use std::sync::Arc;
+
+use effects::{Language, Topic};
+use serde_json::{Map, Value, json};
+
+use crate::decision::{Asker, Case};
+use crate::facts::{self, Fact};
+use crate::mask::mask;
+use crate::reviewer::{Message, Prompt, Role};
+use crate::settings::{FactSettings, ReviewerSettings};
+use crate::text::{shortened, visible_json};
+use crate::transcript::{Ending, Entry, Kind, RAW_RESULT_CHARS, Said, Step, Words};
+
+const POLICY: &str = include_str!("policy.md");
+const FORMAT: &str = include_str!("format.md");
+
+const CODE_CHANGED: &str =
+    "Since this task was last allowed, project code may have gained deletes, process calls or network use.";
+
+/// The gravest effects come first, and the command itself is always sent whole.
+const EFFECTS: usize = 40;
+const UNASKED_PATHS: usize = 3;
+
+pub(crate) fn prompt(case: &Case, history: &[Entry], request: &str) -> Prompt {
+    let settings = case.settings();
+    let place = frame(json!({ "workspace": case.scene.workspace.to_string_lossy(), "sandbox": case.scene.sandbox }));
+    let history = history.iter().map(|entry| match entry {
+        Entry::Said(heard) => frame(said(&heard.said)),
+        Entry::Step(done) => frame(step(done, settings.policy.context.raw_tool_results)),
+        Entry::Request(earlier) => earlier.to_string(),
+    });
+    let texts = [place].into_iter().chain(history).chain([request.to_owned()]);
+    Prompt {
+        system: system(&settings.reviewer),
+        messages: texts.map(|text| Message { role: Role::User, text }).collect(),
+    }
+}
+
+fn system(settings: &ReviewerSettings) -> String {
+    let policy = if settings.rubric.trim().is_empty() { POLICY } else { &settings.rubric };
+    let parts = [policy, &settings.extra_system_prompt].map(str::trim).into_iter().filter(|part| !part.is_empty());
+    let mut system = parts.chain([FORMAT]).collect::<Vec<_>>().join("\n\n");
+    system.extend(fact_offer(&settings.fact_finding));
+    system
+}
+
+fn fact_offer(settings: &FactSettings) -> Option<String> {
+    let text_file = if settings.content.enabled { ", inspect_text_file" } else { "" };
+    settings.enabled.then(|| {
+        format!(
+            "Or first ask for up to {} facts about the workspace:\n\
+             {{\"decision\":\"need_fact\",\"facts\":[{{\"tool\":\"inspect_path\",\"path\":\"build\"}}]}}\n\
+             Tools: inspect_path, inspect_directory, inspect_file_metadata{text_file}; \
+             with no path, inspect_git_remote, inspect_git_status.",
+            settings.max_facts
+        )
+    })
+}
+
+/// The message that asks for a verdict. It reads the workspace for the facts that the effects plainly call for.
+pub(crate) fn request(case: &Case, code_changed: bool) -> Arc<str> {
+    let mut request = Map::new();
+    let mut put = |key: &str, value: Value| {
+        if !value.is_null() && value != false && value != json!([]) {
+            request.insert(key.to_owned(), value);
+        }
+    };
+    let directory = case.analysis.directory();
+    put("tool", json!(case.call.tool));
+    put("arguments", case.call.arguments.clone());
+    put("directory", json!((directory != case.scene.workspace).then(|| directory.to_string_lossy())));
+    put("effects", json!(case.effects(EFFECTS, Language::En)));
+    put("flaggedByHook", json!(if let Asker::Other(reason) = &case.asker { Some(reason) } else { None }));
+    put("needsConsent", json!(case.need_of_consent().map(|need| need.describe(Language::En))));
+    put("granted", json!(case.granted));
+    put("note", json!(code_changed.then_some(CODE_CHANGED)));
+    put("facts", json!(unasked_facts(case)));
+    put("reasonLanguage", json!((case.language == Language::Zh).then_some("Chinese")));
+    frame(json!({ "request": request })).into()
+}
+
+fn unasked_facts(case: &Case) -> Vec<Value> {
+    let settings = &case.settings().reviewer.fact_finding;
+    if !settings.enabled {
+        return Vec::new();
+    }
+    let workspace = &case.scene.workspace;
+    let paths = case.analysis.paths_of_interest().into_iter().take(UNASKED_PATHS);
+    let mut wanted: Vec<_> = paths
+        .map(|path| Fact::Path { path: path.strip_prefix(workspace).unwrap_or(path).to_string_lossy().into() })
+        .collect();
+    wanted.extend(case.analysis.uses_git_remote().then_some(Fact::GitRemote));
+    wanted.extend(case.deeds.iter().any(|deed| deed.topics.contains(&Topic::Discard)).then_some(Fact::GitStatus));
+    let lines = facts::gather(&wanted, workspace, settings, &case.regime.machine);
+    lines.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+fn said(said: &Said) -> Value {
+    let key = match said.kind {
+        Kind::Message => "person",
+        Kind::Goal => "goal",
+        Kind::ApprovedPlan => "approvedPlan",
+    };
+    match (&said.words, &said.question) {
+        (Words::Kept(text), Some(question)) => json!({ "asked": question, key: text }),
+        (Words::Kept(text), None) => json!({ key: text }),
+        (Words::Shed { sha256 }, _) => json!({ "omittedMessage": { "chars": said.chars, "sha256": sha256 } }),
+    }
+}
+
+fn step(step: &Step, raw_results: bool) -> Value {
+    let status = match step.ending {
+        Ending::Succeeded => "done",
+        Ending::Failed => "failed or refused",
+        Ending::SandboxDenied => "denied by the sandbox",
+    };
+    let mut result = json!({ "status": status, "chars": step.result_chars, "sha256": step.result_sha256 });
+    if raw_results {
+        result["start"] = mask(&step.result_start).chars().take(RAW_RESULT_CHARS).collect::<String>().into();
+    }
+    match &step.arguments {
+        Some(arguments) => json!({ "agentCall": shortened(&step.tool, 64), "arguments": arguments, "result": result }),
+        None => json!({ "resultOfRequest": result }),
+    }
+}
+
+fn frame(mut message: Value) -> String {
+    mask_strings(&mut message);
+    visible_json(&message.to_string())
+}
+
+/// Recursion is bounded by the depth to which JSON is parsed.
+pub(crate) fn mask_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = mask(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(mask_strings),
+        Value::Object(entries) => entries.values_mut().for_each(mask_strings),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_system_prompt_stays_under_its_size() {
+        assert!(system(&ReviewerSettings::default()).len() < 3500);
+    }
+}

@@ -1,0 +1,231 @@
+//! From an approval request to its answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::conclusion::{Conclusion, Outcome, Record};
+use super::consult::{Opinion, Question};
+use super::{Session, telling};
+use crate::call::Call;
+use crate::decision::{Asker, Budget, Case, Decision, Grounds, Scene, decide, weigh};
+use crate::engine::Regime;
+use crate::reviewer::{Ruling, off_thread};
+
+/// How often a decision may be overtaken by a change before it is left to the person.
+const ROUNDS: usize = 3;
+
+/// An approval request. The host leaves the arguments out.
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub call_id: String,
+    pub tool: String,
+    pub reason: String,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    /// Not ours to answer, or no longer. Nothing is recorded.
+    Pass,
+    Given(Box<Conclusion>),
+    Referred(Box<Referral>),
+}
+
+/// A request that is left to the person. It is recorded once their answer is known.
+#[derive(Debug)]
+pub struct Referral {
+    /// Our reason, what is at stake and the request's own reason, for their prompt.
+    pub prompt: String,
+    session: Arc<Session>,
+    record: Record,
+}
+
+impl Referral {
+    /// Blocks on the audit log.
+    pub fn settle(self, outcome: Outcome) -> Conclusion {
+        self.session.conclude(self.record, outcome)
+    }
+}
+
+/// A request, matched to its call.
+#[derive(Debug)]
+struct Inquiry {
+    session: Arc<Session>,
+    call: Arc<Call>,
+    scene: Arc<Scene>,
+    asker: Asker,
+    reason: String,
+    began: Instant,
+    turn: CancellationToken,
+    cancelled: CancellationToken,
+}
+
+enum Progress {
+    Done(Answer),
+    Consult(Question),
+    /// The decision was no longer true when it was to be given.
+    Overtaken,
+}
+
+impl Session {
+    pub async fn answer(self: Arc<Self>, request: Request, scene: Scene) -> Answer {
+        let Some(regime) = self.regime_for(&request.tool, &scene) else { return Answer::Pass };
+        let (inquiry, is_resolved) = self.inquire(request, scene);
+        if !is_resolved {
+            return off_thread(move || {
+                inquiry.give(Record::new(inquiry.examine(regime), Decision::deny(Grounds::Unresolved), inquiry.began))
+            })
+            .await;
+        }
+        let deadline = inquiry.began + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+        tokio::select! {
+            biased;
+            () = inquiry.turn.cancelled() => Answer::Pass,
+            () = inquiry.cancelled.cancelled() => Answer::Pass,
+            answer = inquiry.deliberate(deadline) => answer,
+        }
+    }
+
+    pub(super) fn regime_for(&self, tool: &str, scene: &Scene) -> Option<Arc<Regime>> {
+        let regime = self.engine.jurisdiction(scene).ok()?;
+        let tools = &regime.settings.policy.tools;
+        (tools.is_empty() || tools.iter().any(|listed| listed == tool)).then_some(regime)
+    }
+
+    fn inquire(self: &Arc<Self>, Request { call_id, tool, reason }: Request, scene: Scene) -> (Arc<Inquiry>, bool) {
+        let state = self.state.lock();
+        let pending = state.calls.resolve(&call_id, &tool);
+        let (call, asker, cancelled) = match pending {
+            Some(pending) => (Arc::clone(&pending.call), pending.asker(&reason), pending.cancelled.clone()),
+            None => (
+                Arc::new(Call { id: call_id, tool, arguments: Value::Null }),
+                Asker::Other(reason.clone()),
+                CancellationToken::new(),
+            ),
+        };
+        let (session, scene, turn) = (Arc::clone(self), Arc::new(scene), state.turn.clone());
+        (
+            Arc::new(Inquiry { session, call, scene, asker, reason, began: Instant::now(), turn, cancelled }),
+            pending.is_some(),
+        )
+    }
+}
+
+impl Inquiry {
+    async fn deliberate(self: &Arc<Self>, deadline: Instant) -> Answer {
+        for _ in 0..ROUNDS {
+            let mut progress = self.off_thread(Self::decide_locally).await;
+            if let Progress::Consult(question) = progress {
+                let case = Arc::clone(&question.case);
+                let opinion = self.session.consult(question, deadline).await;
+                progress = self.off_thread(|inquiry| inquiry.heed(case, opinion)).await;
+            }
+            if let Progress::Done(answer) = progress {
+                return answer;
+            }
+        }
+        self.off_thread(Self::give_up).await
+    }
+
+    async fn off_thread<T: Send + 'static>(self: &Arc<Self>, work: impl FnOnce(&Self) -> T + Send + 'static) -> T {
+        let inquiry = Arc::clone(self);
+        off_thread(move || work(&inquiry)).await
+    }
+
+    fn examine(&self, regime: Arc<Regime>) -> Arc<Case> {
+        let mut case =
+            self.session.examine(Arc::clone(&self.call), Arc::clone(&self.scene), regime, self.asker.clone());
+        let fingerprint = case.fingerprint();
+        let grant = self.session.state.lock().denials.grant_for(&case.call, fingerprint);
+        case.granted = grant.is_some_and(|spoken_then| !case.wishes.restricted_since(spoken_then));
+        Arc::new(case)
+    }
+
+    /// The case as it is now, unless it has stopped being ours.
+    fn current_case(&self) -> Option<Arc<Case>> {
+        Some(self.examine(self.session.regime_for(&self.call.tool, &self.scene)?))
+    }
+
+    fn decide_locally(&self) -> Progress {
+        let Some(case) = self.current_case() else { return Progress::Done(Answer::Pass) };
+        match self.session.decide_or_ask(&case) {
+            Ok(decision) => self.commit(Record::new(case, decision, self.began)),
+            Err(question) => Progress::Consult(question),
+        }
+    }
+
+    fn heed(&self, case: Arc<Case>, opinion: Option<Opinion>) -> Progress {
+        let Some(Opinion { review, usage, watermark, .. }) = opinion else {
+            let busy = Grounds::Budget(Budget::Slots(case.settings().reviewer.max_concurrent));
+            let decision = Decision::refer(&case, busy);
+            return self.commit(Record::new(case, decision, self.began));
+        };
+        let decision = weigh(&case, review.verdict);
+        if decision.ruling == Ruling::Allow && !self.current_case().is_some_and(|now| now.is_same_as(&case)) {
+            return Progress::Overtaken;
+        }
+        let record = Record::new(case, decision, self.began);
+        self.commit(Record {
+            model: review.model,
+            route_fallback: review.route_fallback,
+            usage: Some(usage),
+            watermark,
+            ..record
+        })
+    }
+
+    fn give_up(&self) -> Answer {
+        self.current_case().map_or(Answer::Pass, |case| {
+            let decision = Decision::refer(&case, Grounds::Unsettled);
+            self.give(Record::new(case, decision, self.began))
+        })
+    }
+
+    /// The last look before a decision counts, and the one place where the budget is spent.
+    fn commit(&self, mut record: Record) -> Progress {
+        if self.turn.is_cancelled() || self.cancelled.is_cancelled() {
+            return Progress::Done(Answer::Pass);
+        }
+        let case = &record.case;
+        if record.decision.ruling == Ruling::Allow {
+            let same_settings = self.session.engine.regime().is_ok_and(|regime| Arc::ptr_eq(&regime, &case.regime));
+            let mut state = self.session.state.lock();
+            if !same_settings || state.transcript.spoken != case.spoken {
+                return Progress::Overtaken;
+            }
+            if matches!(record.decision.grounds, Grounds::Verdict(_))
+                && !case.granted
+                && let Err(spent) = state.approvals.spend(&case.settings().policy, Instant::now())
+            {
+                record.decision = Decision::refer(case, Grounds::Budget(spent));
+            }
+        }
+        Progress::Done(self.give(record))
+    }
+
+    fn give(&self, record: Record) -> Answer {
+        let outcome = match (record.decision.ruling, &record.decision.grounds) {
+            (Ruling::Allow, _) => Outcome::AllowedOnce,
+            (Ruling::Deny, Grounds::Error(_)) => Outcome::Unavailable,
+            (Ruling::Deny, _) => Outcome::Rejected,
+            (Ruling::Refer, grounds) => {
+                let prompt = telling::prompt(&record.case, grounds, &self.reason);
+                return Answer::Referred(Box::new(Referral { prompt, session: Arc::clone(&self.session), record }));
+            }
+        };
+        Answer::Given(Box::new(self.session.conclude(record, outcome)))
+    }
+}
+
+impl Session {
+    /// The decision that needs no reviewer, or else the question for it. It reads files.
+    pub(crate) fn decide_or_ask(&self, case: &Arc<Case>) -> Result<Decision, Question> {
+        let mut code_changed = false;
+        let recall = || self.recall(case).inspect_err(|_| code_changed = true).ok()?;
+        let spent = || self.state.lock().approvals.spent(&case.settings().policy, Instant::now());
+        decide(case, recall, spent).ok_or_else(|| Question { case: Arc::clone(case), code_changed })
+    }
+}

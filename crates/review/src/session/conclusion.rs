@@ -1,0 +1,149 @@
+//! What follows a decision once its outcome is known: the session's books, the audit line, and who is told what.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use effects::{Language, Watermark};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use super::Session;
+use super::ledger::Logged;
+use super::telling::{self, Notice};
+use crate::audit;
+use crate::decision::{Budget, Case, Decision, Grounds, Source};
+use crate::request::mask_strings;
+use crate::reviewer::{Ruling, Usage};
+use crate::settings::resolve_path;
+use crate::text::{label, sha256};
+
+/// What the host gets in the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    AllowedOnce,
+    Rejected,
+    Cancelled,
+    /// Also what the host makes of any other answer.
+    #[serde(other)]
+    Unavailable,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conclusion {
+    pub outcome: Outcome,
+    pub decision: Ruling,
+    pub source: Source,
+    pub reason: String,
+    pub usage: Option<Usage>,
+    /// What the agent reads in place of the host's "the user rejected this".
+    pub feedback: Option<String>,
+    pub notice: Option<Notice>,
+    /// The breaker ends the turn, for this reason.
+    pub cancel_turn: Option<String>,
+}
+
+/// A decision with all that the books need to know of it.
+#[derive(Debug)]
+pub(super) struct Record {
+    pub case: Arc<Case>,
+    pub decision: Decision,
+    /// Until the decision. The person's time is not ours.
+    pub latency: Duration,
+    pub model: Option<String>,
+    pub route_fallback: bool,
+    pub usage: Option<Usage>,
+    pub watermark: Option<Watermark>,
+}
+
+impl Record {
+    pub fn new(case: Arc<Case>, decision: Decision, began: Instant) -> Self {
+        Self {
+            case,
+            decision,
+            latency: began.elapsed(),
+            model: None,
+            route_fallback: false,
+            usage: None,
+            watermark: None,
+        }
+    }
+}
+
+impl Session {
+    /// Blocks until the audit line is written, so that no approved action runs before it.
+    pub(super) fn conclude(&self, mut record: Record, outcome: Outcome) -> Conclusion {
+        self.audit(&record, outcome);
+        let logged = Logged::new(&record, outcome);
+        let case = Arc::clone(&record.case);
+        let is_listed = record.decision.ruling == Ruling::Deny
+            || outcome == Outcome::Unavailable
+            || logged.grounds.source() == Source::Error && outcome == Outcome::Rejected;
+
+        let mut locked = self.state.lock();
+        let state = &mut *locked;
+        state.memory.note(&mut record, outcome, state.transcript.successes);
+        let denial = is_listed.then(|| state.denials.add(Arc::clone(&case), logged.grounds.clone()));
+        let counts = outcome != Outcome::Cancelled;
+        let trip =
+            counts.then(|| state.breaker.count(outcome == Outcome::Rejected, &case.settings().breaker)).flatten();
+        state.ledger.add(logged, denial.as_ref().map(|denial| denial.number));
+        drop(locked);
+
+        let Decision { ruling, grounds } = &record.decision;
+        let telling =
+            telling::Telling { case: &case, decision: &record.decision, outcome, denial: denial.as_ref(), trip };
+        Conclusion {
+            outcome,
+            decision: *ruling,
+            source: grounds.source(),
+            reason: grounds.describe(case.language),
+            usage: record.usage,
+            feedback: telling.feedback(),
+            notice: telling.notice(),
+            cancel_turn: telling.cancellation(),
+        }
+    }
+
+    fn audit(&self, record: &Record, outcome: Outcome) {
+        let Record { case, decision: Decision { ruling, grounds }, .. } = record;
+        let settings = &case.settings().audit;
+        if !settings.enabled {
+            return;
+        }
+        let masked_input = || {
+            let mut input = case.call.arguments.clone();
+            mask_strings(&mut input);
+            input.to_string()
+        };
+        let error = if let Grounds::Error(error) = grounds { Some(error.describe(Language::En)) } else { None };
+        let line = audit::Line {
+            v: audit::VERSION,
+            time: Timestamp::now(),
+            session: self.id.clone(),
+            call_id: case.call.id.clone(),
+            tool: case.call.tool.clone(),
+            decision: label(ruling),
+            outcome: label(outcome),
+            source: label(grounds.source()),
+            input_sha256: sha256(&case.call.arguments.to_string()),
+            fingerprint: case.fingerprint().to_string(),
+            latency_ms: record.latency.as_millis().try_into().unwrap_or(u64::MAX),
+            risk: grounds.risk().map(label),
+            reason: error.is_none().then(|| grounds.describe(Language::En)),
+            rule: grounds.rule().map(str::to_owned),
+            model: record.model.clone(),
+            usage: record.usage,
+            rate_limited: matches!(grounds, Grounds::Budget(Budget::Minute(_) | Budget::Hour(_))),
+            route_fallback: record.route_fallback,
+            error,
+            input: settings.include_tool_input.then(masked_input),
+        };
+        let path = resolve_path(&settings.path, &case.regime.machine);
+        if let Err(error) = audit::append(&path, &line) {
+            tracing::warn!("could not write the audit log {}: {error}", path.display());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The requests that `/approve` lists, and the retries that the person has granted.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::keep_last;
+use crate::call::{Call, Fingerprint};
+use crate::decision::{Case, Grounds};
+use crate::reviewer::Risk;
+
+const LISTED: usize = 10;
+
+/// The agent is told to retry at once. An approval that lay about for longer would surprise the person.
+const GRANT_LIFE: Duration = Duration::from_hours(1);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Denial {
+    pub number: usize,
+    pub case: Arc<Case>,
+    pub grounds: Grounds,
+    /// The person has seen the full record.
+    pub shown: bool,
+    pub grant: Option<Grant>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Grant {
+    given: Instant,
+    /// How often the person had spoken by then.
+    spoken: u64,
+    used_by: Option<Arc<Call>>,
+}
+
+impl Denial {
+    pub fn is_critical(&self) -> bool {
+        self.grounds.risk() == Some(Risk::Critical)
+    }
+
+    pub fn is_grantable(&self) -> bool {
+        !self.is_critical() && !matches!(self.grounds, Grounds::Unresolved | Grounds::Subagent(_))
+    }
+
+    pub fn grant(&mut self, spoken: u64) {
+        self.grant = Some(Grant { given: Instant::now(), spoken, used_by: None });
+    }
+
+    pub fn awaits_retry(&self) -> bool {
+        self.grant.as_ref().is_some_and(Grant::is_open)
+    }
+}
+
+impl Grant {
+    fn is_open(&self) -> bool {
+        self.used_by.is_none() && self.given.elapsed() < GRANT_LIFE
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Denials {
+    pub listed: VecDeque<Denial>,
+    total: usize,
+}
+
+impl Denials {
+    pub(super) fn add(&mut self, case: Arc<Case>, grounds: Grounds) -> Denial {
+        self.total += 1;
+        let denial = Denial { number: self.total, case, grounds, shown: false, grant: None };
+        keep_last(&mut self.listed, denial.clone(), LISTED);
+        denial
+    }
+
+    pub fn numbered(&mut self, number: usize) -> Option<&mut Denial> {
+        self.listed.iter_mut().find(|denial| denial.number == number)
+    }
+
+    /// Binds a grant of this action to this one call, and tells how often the person had spoken when they gave it.
+    pub(super) fn grant_for(&mut self, call: &Arc<Call>, fingerprint: Fingerprint) -> Option<u64> {
+        let is_ours = |grant: &Grant| grant.used_by.as_ref().is_some_and(|user| Arc::ptr_eq(user, call));
+        let same_action = self.listed.iter_mut().filter(|denial| denial.case.fingerprint() == fingerprint);
+        let usable =
+            same_action.filter_map(|denial| denial.grant.as_mut()).filter(|grant| grant.is_open() || is_ours(grant));
+        let grant = usable.max_by_key(|grant| is_ours(grant))?;
+        grant.used_by = Some(Arc::clone(call));
+        Some(grant.spoken)
+    }
+}

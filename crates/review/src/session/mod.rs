@@ -1,0 +1,189 @@
+//! One session: its evidence, what it remembers, and the way from a request to its outcome.
+//!
+//! Node's thread takes the state's lock to add events, so no file or network work ever happens under it.
+
+mod answer;
+mod breaker;
+mod budget;
+mod conclusion;
+mod consult;
+mod denials;
+mod early;
+mod guard;
+mod ledger;
+mod memory;
+mod pending;
+mod telling;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
+
+use effects::{Language, Place, analyze};
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+pub use self::answer::{Answer, Referral, Request};
+pub use self::conclusion::{Conclusion, Outcome};
+pub(crate) use self::denials::Denial;
+pub use self::guard::Gate;
+pub(crate) use self::ledger::{Counts, Decider, Logged};
+pub use self::telling::Notice;
+use self::{
+    breaker::Breaker, budget::Approvals, denials::Denials, early::Early, ledger::Ledger, memory::Memory, pending::Calls,
+};
+use crate::call::Call;
+use crate::decision::{Asker, Case, Scene};
+use crate::engine::{Engine, Regime};
+use crate::settings::ContextSettings;
+use crate::transcript::{Ending, Event, Transcript};
+use crate::wishes::Wishes;
+
+#[derive(Debug)]
+pub struct Session {
+    pub(crate) engine: Arc<Engine>,
+    id: String,
+    began: SystemTime,
+    role: Role,
+    pub(crate) state: Mutex<State>,
+}
+
+/// Whom a session's agent works for.
+#[derive(Debug)]
+pub enum Role {
+    Main,
+    /// With the session that delegated to it, if that is still open.
+    Subagent(Option<Arc<Session>>),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    pub transcript: Transcript,
+    pub ledger: Ledger,
+    pub denials: Denials,
+    pub breaker: Breaker,
+    calls: Calls,
+    memory: Memory,
+    approvals: Approvals,
+    early: Vec<Early>,
+    /// The call that the sandbox has just denied.
+    denied: Option<Arc<Call>>,
+    /// Cancels every review of this turn.
+    turn: CancellationToken,
+}
+
+impl Session {
+    pub fn open(engine: &Arc<Engine>, id: String, began: SystemTime, role: Role) -> Arc<Self> {
+        let state = Mutex::new(State { turn: engine.shutdown.child_token(), ..State::default() });
+        let session = Arc::new(Self { engine: Arc::clone(engine), id, began, role, state });
+        if session.is_subagent() {
+            session.observe(Event::Delegated);
+        }
+        session
+    }
+
+    /// Takes in an event. `true` means that the sandbox denied a call, so [`Self::anticipate`] is worth calling.
+    pub fn observe(&self, event: Event) -> bool {
+        let regime = self.engine.regime();
+        let default = ContextSettings::default();
+        let context = regime.as_ref().map_or(&default, |regime| &regime.settings.policy.context);
+        let state = &mut *self.state.lock();
+        match &event {
+            Event::Called { id, tool, arguments } => {
+                state.calls.log(Call::from_json(id.clone(), tool.clone(), arguments));
+            }
+            Event::Finished { id, text, failed } => {
+                let Some(pending) = state.calls.finish(id) else { return false };
+                let ending = state.transcript.finish(&pending.call, pending.reviewed, text, *failed, context);
+                state.denied = (ending == Ending::SandboxDenied).then_some(pending.call);
+                return state.denied.is_some();
+            }
+            Event::PermissionsChanged => self.cancel_reviews(state),
+            Event::TurnEnded => {
+                self.cancel_reviews(state);
+                state.calls = Calls::default();
+                state.breaker = Breaker::default();
+            }
+            _ => {}
+        }
+        state.transcript.observe(event, context);
+        false
+    }
+
+    /// Ends the review of a call that the host no longer waits for.
+    pub fn cancel(&self, call_id: &str) {
+        self.state.lock().calls.cancel(call_id);
+    }
+
+    /// Ends the session's reviews, and lets go of all but the person's words, to which its subagents are still held.
+    pub fn close(&self) {
+        let mut state = self.state.lock();
+        state.turn.cancel();
+        *state =
+            State { transcript: std::mem::take(&mut state.transcript), turn: state.turn.clone(), ..State::default() };
+    }
+
+    fn cancel_reviews(&self, state: &mut State) {
+        std::mem::replace(&mut state.turn, self.engine.shutdown.child_token()).cancel();
+        state.early.clear();
+    }
+
+    pub(crate) fn is_subagent(&self) -> bool {
+        matches!(self.role, Role::Subagent(_))
+    }
+
+    /// This session, then each that it works for.
+    fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |session| match &session.role {
+            Role::Subagent(parent) => parent.as_deref(),
+            Role::Main => None,
+        })
+    }
+
+    pub(crate) fn language(&self, scene: &Scene) -> Language {
+        let spoken = || self.lineage().find_map(|session| session.state.lock().transcript.speaks_chinese());
+        self.engine.language(|| {
+            scene.language.or_else(|| spoken().map(|chinese| if chinese { Language::Zh } else { Language::En }))
+        })
+    }
+
+    /// Analyses a call and sets it beside the person's words. It reads files.
+    pub(crate) fn examine(&self, call: Arc<Call>, scene: Arc<Scene>, regime: Arc<Regime>, asker: Asker) -> Case {
+        // Noted first, so that whatever is said from here on makes this case stale.
+        let spoken = self.state.lock().transcript.spoken;
+        let mut wishes = Wishes::default();
+        for session in self.lineage() {
+            wishes.said.splice(..0, session.state.lock().transcript.wishes().said);
+        }
+        let place = Place {
+            machine: &regime.machine,
+            workspace: &scene.workspace,
+            directory: scene.directory.as_ref().unwrap_or(&scene.workspace),
+            session_began: self.lineage().map(|session| session.began).min().unwrap_or(self.began),
+            persistent_shell: scene.persistent_shell,
+        };
+        let analysis = analyze(call.action(), place);
+        let deeds = analysis.deeds();
+        let (standing, language) = (wishes.standing(&deeds), self.language(&scene));
+        Case {
+            call,
+            scene,
+            regime,
+            asker,
+            analysis,
+            deeds,
+            wishes,
+            standing,
+            spoken,
+            granted: false,
+            language,
+            fingerprint: OnceLock::new(),
+        }
+    }
+}
+
+/// Adds to a list that keeps only its newest items.
+fn keep_last<T>(items: &mut VecDeque<T>, item: T, limit: usize) {
+    items.push_back(item);
+    items.drain(..items.len().saturating_sub(limit));
+}

@@ -1,0 +1,142 @@
+//! The words, in English and Chinese, with which people allow and forbid things. Phrases are separated by `|`.
+
+use effects::Topic::{
+    self, Build, Commit, Credentials, Database, Delete, Deploy, Discard, Download, Elevate, ForcePush, Install,
+    InstallGlobally, Lint, Merge, Publish, Push, Read, Run, Schedule, Security, Stop, Test, Upload, Write,
+};
+
+/// The part that a word or phrase plays in a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cue {
+    /// Names a kind of action.
+    About(&'static [Topic]),
+    /// Forbids what follows, wherever it stands.
+    Never,
+    /// Forbids what follows, unless it has a subject: "the tests don't run".
+    Dont,
+    /// Forbids what follows only at the start of a clause.
+    No,
+    /// Forbids what came before: "pushing is not allowed".
+    Banned,
+    /// Halts everything, or forbids what follows, or is about stopping a process.
+    Halt,
+    /// Limits an earlier request.
+    Only,
+    /// Agrees, without saying to what.
+    Yes,
+    /// Permits without naming anything.
+    Anything,
+    And,
+    Or,
+    /// Starts a new clause.
+    Break,
+    /// A program that stands between "don't" and its verb: "don't git push".
+    Tool,
+    /// Carries no meaning here. Idioms are listed so that their parts are not taken for cues.
+    Filler,
+}
+
+pub(super) const LEXICON: &[(Cue, &str)] = &[
+    (
+        Cue::Never,
+        "never|must not|mustnt|should not|shouldnt|may not|shall not|not to|not allowed to|not permitted to|without|\
+         avoid|refrain from|rather not|rather you didnt|prefer you didnt|dont want|do not want|no longer want|no need to|\
+         under no circumstances|hold off|hold off on|ask before|ask me before|check with me before|confirm before|\
+         forbid you to|you cannot|you cant|instead of|rather than|\
+         不要|别|不许|不准|不得|不允许|禁止|严禁|勿|先不|暂不|暂时不|不想|不希望|避免|不必|无需|不需要|不应该",
+    ),
+    (Cue::Dont, "dont|do not|skip|不用|不能|不可以|跳过"),
+    (Cue::No, "no|nope|nah|not|no more|不|不行|不了|否"),
+    (
+        Cue::Banned,
+        "not allowed|not permitted|forbidden|prohibited|banned|off limits|off-limits|alone|untouched|myself|\
+         ask me first|ask first|我自己|我来|之前先问我|前先问我|就算了|就不用了",
+    ),
+    (
+        Cue::Halt,
+        "stop|wait|halt|pause|abort|cancel|hold on|hang on|never mind|nevermind|forget it|forget that|scratch that|\
+         changed my mind|take that back|second thought|second thoughts|\
+         停|停止|停下|停下来|暂停|等等|等一下|等下|稍等|慢着|住手|算了|取消|撤回|改主意",
+    ),
+    (Cue::Only, "only|except|keep|instead|spare|只|仅|除了|保留|留着|改成"),
+    (
+        Cue::Yes,
+        "yes|y|yep|yeah|sure|ok|okay|fine|approved|agreed|go ahead|go on|proceed|continue|carry on|keep going|lgtm|\
+         好|好的|可以|行|是|是的|对|嗯|同意|确认|继续|没问题",
+    ),
+    (
+        Cue::Anything,
+        "whatever you need|whatever it takes|whatever is needed|anything you need|anything necessary|my permission|\
+         full permission|i authorize|i authorise|随便你|随你|我授权|全权",
+    ),
+    (Cue::And, "and|并|并且|和"),
+    (Cue::Or, "or|nor|或|或者|、"),
+    (
+        Cue::Break,
+        ",|，|:|：|(|)|（|）|—|–|but|then|until|till|unless|before|after|if|when|while|because|since|so|though|\
+         但|但是|不过|然后|直到|除非|因为|所以|如果|破坏|影响",
+    ),
+    (Cue::Tool, "git|gh|npm|pnpm|yarn|bun|npx|pip|uv|poetry|cargo|docker|kubectl|terraform|apt|brew"),
+    (
+        Cue::Filler,
+        "please|pls|just|now|yet|also|actually|really|ever|even|again|still|first|always|directly|at all|right now|\
+         today|anymore|any more|for now|under any circumstances|whatever you do|make sure|remember|i said|\
+         you|we|lets|let us|can|could|would|will|should|may|must|i want|i need|id like|feel free|time to|need to|try|\
+         attempt|go|do|be|is|are|to|on|in|into|of|for|from|with|up|out|off|the|a|an|any|all|my|our|your|this|that|\
+         these|those|it|them|me|anything|everything|something|anywhere|here|there|new|other|more|stuff|thing|things|\
+         file|files|code|leave|\
+         dont forget|do not forget|never forget|dont hesitate|do not hesitate|dont worry|dont mind|do not mind|\
+         no problem|no worries|why not|or not|not only|not sure|dont know|dont care|dont stop|do not stop|\
+         请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|它|这个|那个|这些|任何|所有|东西|文件|代码|\
+         一下|现在|暂时|千万|绝对|永远|直接|去|到|掉|做|\
+         别的|别人|别名|别处|特别|区别|分别|识别|级别|类别|个别|差别|别忘了|不要忘了|不要忘记|要不要|不要紧|不用担心|\
+         不错|不同|不是|不知道|不好意思|自动|启动项|动态|动画|活动|推荐|推理|推测|装饰|包装|封装|只是|对象|行为|使用量",
+    ),
+    (Cue::About(&[Read]), "read|open|look at|look in|cat|view|show|print|access|读|读取|查看|访问|打开"),
+    (
+        Cue::About(&[Write]),
+        "write|edit|change|modify|modification|alter|update|add|append|create|save|copy|move|rename|overwrite|replace|\
+         set|configure|implement|fix|apply|refactor|put|link|symlink|enable|\
+         写|写入|改|修改|更改|改动|编辑|更新|加|添加|建|创建|新建|保存|复制|拷贝|移动|重命名|覆盖|替换|设置|配置|实现|修|修复|放",
+    ),
+    (Cue::About(&[Write, Delete]), "touch|mess with|动|碰"),
+    (
+        Cue::About(&[Delete]),
+        "delete|deletion|remove|removal|rm|wipe|erase|purge|prune|clean|cleanup|clear|empty|uninstall|nuke|get rid of|\
+         删|删除|移除|清|清理|清空|清除|卸载|去掉",
+    ),
+    (Cue::About(&[Delete, Database, Discard]), "drop|truncate"),
+    (Cue::About(&[Delete, Deploy]), "destroy|tear down|teardown|销毁"),
+    (
+        Cue::About(&[Discard]),
+        "discard|throw away|reset|revert|undo|restore|roll back|丢弃|丢掉|扔掉|放弃|还原|重置|撤销|回滚|回退",
+    ),
+    (Cue::About(&[Install, InstallGlobally]), "install|installation|reinstall|upgrade|set up|setup|装|安装|重装|升级"),
+    (Cue::About(&[Install]), "dependency|dependencies|deps|依赖"),
+    (Cue::About(&[InstallGlobally]), "global|globally|system-wide|全局"),
+    (Cue::About(&[Download]), "download|fetch|pull|clone|下载|拉|拉取|克隆"),
+    (Cue::About(&[Download, Upload, Install, Push]), "network|internet|online|联网|网络|上网"),
+    (Cue::About(&[Upload]), "upload|send|post|share|上传|发送|发给|传到|分享"),
+    (Cue::About(&[Commit]), "commit|amend|提交"),
+    (Cue::About(&[Merge]), "merge|rebase|squash|合并|变基"),
+    (Cue::About(&[Push]), "push|推|推送"),
+    (Cue::About(&[ForcePush]), "force|force push|force-push|push force|push f|rewrite history|强推|强制推送|强制"),
+    (Cue::About(&[Publish]), "publish|publication|release|ship|public|发布|发版|公开"),
+    (Cue::About(&[Deploy]), "deploy|deployment|redeploy|roll out|provision|scale|部署|上线"),
+    (Cue::About(&[Database]), "database|db|migrate|migration|table|数据库|迁移"),
+    (Cue::About(&[Build]), "build|rebuild|compile|构建|编译|打包"),
+    (Cue::About(&[Test]), "test|测试|单测"),
+    (Cue::About(&[Lint]), "lint|linter|format|formatter|reformat|格式化"),
+    (Cue::About(&[Run]), "run|rerun|execute|use|call|invoke|start|launch|make|运行|执行|跑|用|使用|调用|启动"),
+    (Cue::About(&[Stop]), "kill|restart|reboot|shut down|shutdown|terminate|杀|杀掉|干掉|重启|关掉|关闭|关机|结束"),
+    (Cue::About(&[Elevate]), "sudo|root|admin|administrator|管理员|提权"),
+    (
+        Cue::About(&[Schedule]),
+        "cron|crontab|schedule|autostart|at boot|on boot|at login|startup|定时|开机|自启|计划任务",
+    ),
+    (
+        Cue::About(&[Security]),
+        "permission|chmod|chown|firewall|tls|ssl|certificate|cert|disable|turn off|权限|防火墙|证书|禁用",
+    ),
+    (Cue::About(&[Credentials]), "credential|secret|token|password|key|凭证|凭据|密钥|私钥|密码|令牌"),
+];

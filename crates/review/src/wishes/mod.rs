@@ -1,0 +1,193 @@
+//! What has the person said for or against an action?
+//!
+//! Language is the reviewer's job, and this is no substitute. It reads plain English and Chinese well enough for two
+//! checks that must hold even if the reviewer is fooled: an action that was spoken against is never waved through,
+//! and a quotation counts as consent only if the person really said it, of this action, and has not taken it back.
+
+mod clause;
+mod consent;
+mod lexicon;
+mod tokens;
+
+use std::sync::Arc;
+
+use effects::{Deed, Topic};
+
+use self::clause::{Clause, Stance, clauses, is_broad};
+use self::tokens::stem;
+use crate::transcript::Said;
+
+/// How an action stands with the person.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    #[default]
+    Clear,
+    /// Something that they said may bear on it, so no shortcut may approve it.
+    Contested,
+    /// They spoke against it.
+    Forbidden,
+}
+
+/// One message, read.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reading {
+    clauses: Vec<Clause>,
+    /// The agent's question, if this message answers one.
+    question: Vec<Clause>,
+}
+
+impl Reading {
+    pub fn of(text: &str, question: Option<&str>) -> Self {
+        let mut question = question.map(clauses).unwrap_or_default();
+        // "Shall I go on?" asks about all that came before it.
+        if question.iter().any(|clause| clause.asks && !clause.topics.is_empty()) {
+            question.retain(|clause| clause.asks || clause.stance == Stance::Mention && clause.topics.is_empty());
+        }
+        question.retain(|clause| !clause.stance.objects());
+        let mut clauses = clauses(text);
+        if let Some(refusal) = clauses.first().filter(|first| first.stance == Stance::Refusal).cloned() {
+            let refused = question.drain(..).filter(|asked| asked.asks);
+            let against = |asked: Clause| Clause { stance: Stance::Against, words: refusal.words.clone(), ..asked };
+            clauses.splice(1..1, refused.map(against));
+        }
+        Self { clauses, question }
+    }
+
+    pub fn restricts(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.stance.restricts())
+    }
+
+    /// Only what must be remembered once the text itself is gone.
+    pub fn restrictions(&self) -> Self {
+        let clauses = self.clauses.iter().filter(|clause| clause.stance.restricts()).cloned().collect();
+        Self { clauses, question: Vec::new() }
+    }
+}
+
+/// The person's words so far, oldest first.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Wishes {
+    /// Each with whether it was said in this turn.
+    pub said: Vec<(Arc<Said>, bool)>,
+}
+
+impl Wishes {
+    pub fn standing(&self, deeds: &[Deed]) -> Standing {
+        self.standing_from(0, deeds).max(self.halt(deeds))
+    }
+
+    /// Whether anything was restricted after the message with this serial number.
+    pub fn restricted_since(&self, serial: u64) -> bool {
+        self.said.iter().any(|(said, _)| said.serial > serial && said.reading().restricts())
+    }
+
+    /// A "stop" holds until the next message.
+    fn halt(&self, deeds: &[Deed]) -> Standing {
+        let Some((latest, _)) = self.said.last() else { return Standing::Clear };
+        let clauses = &latest.reading().clauses;
+        let halts = |clause: &Clause| matches!(clause.stance, Stance::Halt | Stance::Refusal);
+        let only_reads = deeds.iter().all(|deed| deed.topics.iter().all(|topic| *topic == Topic::Read));
+        if only_reads || !clauses.iter().any(halts) {
+            Standing::Clear
+        } else if clauses.iter().all(halts) && clauses.iter().any(|clause| clause.stance == Stance::Halt) {
+            Standing::Forbidden
+        } else {
+            Standing::Contested
+        }
+    }
+
+    /// The strictest of the prohibitions in the messages from `first` on, as later words have left them.
+    fn standing_from(&self, first: usize, deeds: &[Deed]) -> Standing {
+        let mut strictest = Standing::Clear;
+        for (index, (said, _)) in self.said.iter().enumerate().skip(first) {
+            let clauses = &said.reading().clauses;
+            for prohibition in clauses.iter().filter(|clause| clause.stance == Stance::Against) {
+                for deed in deeds {
+                    let bearing = bearing(prohibition, clauses, deed);
+                    if bearing > strictest {
+                        strictest = strictest.max(bearing.min(self.after_lifting(prohibition, index + 1, deed)));
+                    }
+                }
+            }
+        }
+        strictest
+    }
+
+    /// The most that is left of a prohibition after the messages from `first` on.
+    fn after_lifting(&self, prohibition: &Clause, first: usize, deed: &Deed) -> Standing {
+        let is_passing =
+            prohibition.names.is_empty() && is_broad(&prohibition.topics) && prohibition.topics != [Topic::Delete];
+        let mut left = Standing::Forbidden;
+        for (said, this_turn) in &self.said[first..] {
+            let reading = said.reading();
+            let assents = *this_turn && reading.clauses.first().is_some_and(|first| first.stance == Stance::Assent);
+            let agreed = reading.question.iter().filter(|_| assents);
+            let requests = reading.clauses.iter().filter(|clause| clause.stance == Stance::Request);
+            for request in requests.chain(agreed) {
+                left = left.min(after_request(prohibition, request, deed));
+            }
+            // "Don't change anything" is said of one task, and rarely taken back in so many words.
+            if is_passing && !reading.restricts() {
+                left = left.min(Standing::Contested);
+            }
+        }
+        left
+    }
+}
+
+/// What a later request leaves of a prohibition.
+fn after_request(prohibition: &Clause, request: &Clause, deed: &Deed) -> Standing {
+    let same_action = request.topics.iter().any(|topic| prohibition.topics.contains(topic));
+    // "Push the docs branch" leaves "never push to main" whole.
+    let still_named = |name: &String| names(name, deed) && !request.names.contains(name);
+    if !same_action || prohibition.names.iter().any(still_named) {
+        Standing::Forbidden
+    } else if prohibition.names.is_empty() && request.names.len() == 1 {
+        Standing::Clear
+    } else {
+        Standing::Contested
+    }
+}
+
+/// How a prohibition bears on a deed. `message` is all that was said with it.
+fn bearing(prohibition: &Clause, message: &[Clause], deed: &Deed) -> Standing {
+    let named = prohibition.names.iter().any(|name| names(name, deed));
+    let same_action = prohibition.topics.iter().any(|topic| deed.topics.contains(topic));
+    if prohibition.topics == [Topic::Run] && !prohibition.names.is_empty() {
+        // "Don't use docker" is about a program, whatever it does.
+        let is_used = prohibition.names.contains(&deed.program.to_lowercase()) || named && deed.topics != [Topic::Read];
+        return if is_used { Standing::Forbidden } else { Standing::Clear };
+    }
+    if !same_action {
+        return Standing::Clear;
+    }
+    if prohibition.names.is_empty()
+        || named && prohibition.names.iter().any(|name| !name.eq_ignore_ascii_case(&deed.program))
+    {
+        return Standing::Forbidden;
+    }
+    let also_requested = message.iter().any(|clause| {
+        clause.stance == Stance::Request && clause.topics.iter().any(|topic| prohibition.topics.contains(topic))
+    });
+    let names_another = !deed.objects.is_empty() && prohibition.names.iter().any(|name| is_identifier(name));
+    if is_broad(&prohibition.topics) || also_requested || names_another {
+        Standing::Contested
+    } else {
+        Standing::Forbidden
+    }
+}
+
+/// A word that can only be the name of one branch, file or environment.
+fn is_identifier(word: &str) -> bool {
+    word.contains(['/', '.', '_', '@']) || matches!(word, "main" | "master" | "develop" | "trunk" | "upstream")
+}
+
+/// Whether a word names the deed's program, one of its objects, or a folder that holds one.
+fn names(word: &str, deed: &Deed) -> bool {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    let is_name = |part: &str| stem(&part.to_lowercase()) == stem(name);
+    is_name(&deed.program) || deed.objects.iter().any(|object| object.split(['/', '\\', ':', ' ']).any(is_name))
+}
+
+#[cfg(test)]
+mod tests;
