@@ -1,0 +1,103 @@
+// The native addon, as `crates/node` exports it. Structured values cross as JSON text.
+
+/** JSON text that holds a `T`. */
+export type Json<T> = string & { readonly holds?: T }
+
+export type Language = 'en' | 'zh'
+export type Outcome = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+
+export interface Route {
+  provider: string
+  model: string
+}
+
+export interface Scene {
+  preset?: string
+  neverAsks?: boolean
+  sandbox?: string
+  workspace?: string
+  directory?: string
+  persistentShell?: boolean
+  route?: Route
+  language?: Language
+  presetMissing?: boolean
+}
+
+export interface Message {
+  id?: string
+  source?: string
+  fromWeb: boolean
+  text: string
+}
+
+export type Event =
+  | ({ type: 'message' } & Message)
+  | { type: 'spliced', queue: string, start: number, removed: number, cancelled: boolean, inserted: Message[] }
+  | { type: 'agentSaid', text: string }
+  | { type: 'called', id: string, tool: string, arguments: string }
+  | { type: 'finished', id: string, text: string, failed: boolean }
+  | { type: 'command', name: string, input: string }
+  | { type: 'delegated' | 'forked' | 'permissionsChanged' | 'turnEnded' }
+
+export interface Conclusion {
+  outcome: Outcome
+  /** What the agent reads in place of the host's "the user rejected this". */
+  feedback: string | null
+  notice: { summary: string, text: string } | null
+  /** The breaker ends the turn, for this reason. */
+  cancelTurn: string | null
+}
+
+export interface Reply {
+  ok: boolean
+  text: string
+  enable?: { to: boolean, failure: string } | null
+  preset?: string | null
+  promptAgent?: string | null
+  record?: any
+}
+
+export interface Definition {
+  name: string
+  description: string
+  hint?: string
+}
+
+export interface Referral {
+  readonly prompt: string
+  settle(outcome: Json<string>): Promise<Json<Conclusion>>
+}
+
+export interface Session {
+  /** `true` asks for `anticipate`. */
+  observe(event: Json<Event>): boolean
+  anticipate(scene: Json<Scene>): void
+  /** `null` if the guard need not look at the call. */
+  announce(id: string, tool: string, args: string, hook: string | undefined, scene: Json<Scene>):
+    Promise<Json<{ ask?: string, deny?: Conclusion } | null>> | null
+  /** `null` if the request is not ours to answer. */
+  answer(callId: string, tool: string, reason: string, scene: Json<Scene>): Promise<Json<Conclusion> | Referral | null>
+  command(name: string, input: string, scene: Json<Scene>): Promise<Json<Reply>>
+  panel(scene: Json<Scene>): Json<any>
+  cancel(callId: string): void
+  close(): void
+}
+
+export interface Engine {
+  /** Throws the message to show, if the section is invalid. */
+  check(section: Json<unknown>, scene: Json<Scene>): void
+  configure(section: Json<unknown>, scene: Json<Scene>): void
+  refuseSettings(why: string): void
+  noteTakenCommand(name: string): void
+  noteWebPort(port: number): void
+  open(id: string, beganMs: number, isSubagent: boolean, parent?: Session): Session
+  commands(scene: Json<Scene>): Json<Definition[]>
+  overview(scene: Json<Scene>): Json<{ problem?: string, route: string, disclosure: string[] }>
+  tryReviewer(scene: Json<Scene>): Promise<Json<Reply>>
+  shutDown(): void
+}
+
+export interface Addon {
+  Engine: new (ownFolder: string, askModels: (question: string) => Promise<string>, warn: (line: string) => void) => Engine
+  runCli(args: string[]): Promise<number>
+}

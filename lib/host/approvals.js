@@ -1,0 +1,132 @@
+// The three moments of a call: before it runs, when it asks for approval, and when its result is made.
+import { fromJson, toJson } from './json.js'
+import { messageFor, showReason } from './versions.js'
+
+/** @import { Conclusion, Json, Outcome, Referral } from '../addon.js' */
+/** @import { Plugin } from './plugin.js' */
+/** @import { Followed } from './session.js' */
+/** @import { Agent, ApprovalRequest, Gate, Report, ToolCall } from './types.js' */
+
+/** @type {WeakMap<Agent, Followed>} */
+const decidedFor = new WeakMap()
+
+/**
+ * Whatever goes wrong, the person is asked: the host would take a throw for "nobody can answer".
+ * @type {(plugin: Plugin, request: ApprovalRequest, next: () => Promise<Outcome>) => Promise<Outcome>}
+ */
+export async function answer(plugin, request, next) {
+  const { agent, callId, signal } = request
+  const asked = callId === undefined ? undefined : await ask(plugin, request, callId).catch(plugin.warn)
+  if (callId === undefined || !asked?.answer) return signal?.aborted ? 'cancelled' : next()
+  if (typeof asked.answer === 'string') return keep(asked.followed, agent, callId, fromJson(asked.answer)).outcome
+
+  showReason(request, asked.answer.prompt)
+  const outcome = await personsAnswer(next, signal)
+  await asked.answer.settle(toJson(String(outcome)))
+    .then((conclusion) => keep(asked.followed, agent, callId, fromJson(conclusion)), plugin.warn)
+  return outcome
+}
+
+/**
+ * @param {Plugin} plugin
+ * @param {ApprovalRequest} request
+ * @param {string} callId
+ * @returns {Promise<{ followed: Followed, answer: Json<Conclusion> | Referral | null } | undefined>}
+ */
+async function ask(plugin, { agent, toolName, reason = '', signal }, callId) {
+  const followed = plugin.follow(agent.session)
+  if (!followed || signal?.aborted) return undefined
+  const cancel = () => followed.native.cancel(callId)
+  signal?.addEventListener('abort', cancel)
+  try {
+    return { followed, answer: await followed.native.answer(callId, toolName, reason, sceneOf(plugin, followed, agent, toolName)) }
+  } finally {
+    signal?.removeEventListener('abort', cancel)
+  }
+}
+
+/**
+ * What the host will make of the next answerer, which may throw or never return.
+ * @type {(next: () => Promise<Outcome>, signal?: AbortSignal) => Promise<Outcome>}
+ */
+function personsAnswer(next, signal) {
+  if (signal?.aborted) return Promise.resolve('cancelled')
+  return new Promise((resolve) => {
+    const cancel = () => resolve('cancelled')
+    signal?.addEventListener('abort', cancel)
+    Promise.resolve().then(next).then(resolve, () => resolve('unavailable')).finally(() => signal?.removeEventListener('abort', cancel))
+  })
+}
+
+/**
+ * Of our answer and the other listeners', the stricter stands.
+ * @type {(plugin: Plugin, call: ToolCall, next: () => Promise<Gate>) => Promise<Gate>}
+ */
+export async function guard(plugin, call, next) {
+  const theirs = await next()
+  const { agent, callId, name } = call
+  if (!agent || theirs.kind === 'deny') return theirs
+  /** @type {Followed | undefined} */
+  let followed
+  /** @type {{ ask?: string, deny?: Conclusion } | null} */
+  let ours = null
+  try {
+    followed = plugin.follow(agent.session)
+    const hook = theirs.kind === 'ask' ? theirs.reason ?? '' : undefined
+    const looking = followed?.native.announce(callId, name, argumentsOf(call), hook, sceneOf(plugin, followed, agent, name))
+    if (looking) ours = await looking.then(fromJson, (error) => ({ ask: `Auto Review: ${error}` }))
+  } catch (error) {
+    plugin.warn(error)
+  }
+  if (followed && ours?.deny) return { kind: 'deny', reason: keep(followed, agent, callId, ours.deny).feedback ?? '' }
+  return ours?.ask && theirs.kind === 'allow' ? { kind: 'ask', reason: ours.ask } : theirs
+}
+
+/**
+ * Gives the agent the true reason, shows the notice, and ends the turn if the breaker has tripped.
+ * @type {(plugin: Plugin, call: ToolCall, result: { isError: boolean }, next: () => Promise<Report>) => Promise<Report>}
+ */
+export async function report(plugin, { agent, callId }, result, next) {
+  const theirs = await next()
+  const conclusion = agent && decidedFor.get(agent)?.conclusions.get(callId)
+  if (!conclusion) return theirs
+  const { feedback, notice, cancelTurn } = conclusion
+  const additionalContexts = [...theirs.additionalContexts ?? [], ...notice ? [messageFor(agent.session, notice.text, notice.summary)] : []]
+  try {
+    // What the person has typed meanwhile must not be lost with the turn.
+    if (cancelTurn) agent.cancel({ kind: 'hook', reason: cancelTurn }, { keepInbox: true })
+  } catch (error) {
+    plugin.warn(error)
+  }
+  return feedback && result.isError
+    ? { kind: 'block', feedback: [{ type: 'text', text: feedback }], additionalContexts }
+    : { ...theirs, additionalContexts }
+}
+
+/** @type {(followed: Followed, agent: Agent, callId: string, conclusion: Conclusion) => Conclusion} */
+function keep(followed, agent, callId, conclusion) {
+  decidedFor.set(agent, followed)
+  followed.conclusions.set(callId, conclusion)
+  return conclusion
+}
+
+/**
+ * A shell that outlives its calls takes no `workdir`.
+ * @type {(plugin: Plugin, followed: Followed, agent: Agent, tool: string) => string}
+ */
+function sceneOf(plugin, followed, agent, tool) {
+  const parameters = (tool === 'bash' || tool === 'pwsh') && plugin.ctx.tools.get?.(tool, agent)?.parameters?.properties
+  return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir })
+}
+
+/**
+ * Arguments too deep for V8 to write out are passed as something too deep for the addon to read.
+ * @param {ToolCall} call
+ */
+function argumentsOf(call) {
+  try {
+    return toJson(call.arguments)
+  } catch {
+    return `{"":${'['.repeat(200)}${']'.repeat(200)}}`
+  }
+}

@@ -1,0 +1,166 @@
+// The plugin's life in dsh: it loads the addon, hands it the settings, and follows each session.
+import { fileURLToPath } from 'node:url'
+import { loadAddon } from '../loader/index.js'
+import { fromJson, toJson } from './json.js'
+import { modelChannel } from './models.js'
+import { Followed } from './session.js'
+import { bindSettings } from './settings.js'
+import { chosenLanguage } from './versions.js'
+
+/** @import { Addon, Engine, Language, Scene } from '../addon.js' */
+/** @import { Agent, Context, HostEvent, HostSession } from './types.js' */
+
+const OWN_FOLDER = fileURLToPath(new URL('../..', import.meta.url))
+
+export class Plugin {
+  /**
+   * Missing until the addon has loaded.
+   * @type {Engine | undefined}
+   */
+  engine
+  /** @type {Language | undefined} */
+  pageLanguage
+  /** @type {Map<string, Followed>} */
+  #sessions = new Map()
+  /**
+   * What the engine must know, kept in case it comes later.
+   * @type {Map<string, (engine: Engine) => void>}
+   */
+  #briefing = new Map()
+
+  /**
+   * @param {Context} ctx
+   * @param {unknown} config
+   */
+  constructor(ctx, config) {
+    this.ctx = ctx
+    this.loading = loadAddon((addon) => this.#start(addon))
+    ctx.effect(() => () => this.#stop())
+    this.settings = bindSettings(ctx, config, {
+      check: (section) => this.engine?.check(toJson(section), this.hostScene()),
+      apply: (change) => this.brief('settings', (engine) => this.#configure(engine, change)),
+    })
+    ctx.on('session/event', (session, event) => this.#observe(session, event))
+    ctx.on('session/disposed', (session) => this.#forget(session))
+    ctx.inject(['connection', 'webServer'], (web) => this.#openToWeb(web).catch(this.warn))
+  }
+
+  /** @param {unknown} problem */
+  warn = (problem) => this.ctx.logger.warn('%s', String(problem))
+
+  /**
+   * Tells the engine something, now or when it has loaded.
+   * @param {string} subject
+   * @param {(engine: Engine) => void} tell
+   */
+  brief(subject, tell) {
+    if (this.engine) tell(this.engine)
+    else this.#briefing.set(subject, tell)
+  }
+
+  /**
+   * The addon's side of a session, up to date. Nothing while there is no addon.
+   * @param {HostSession} session
+   */
+  follow(session) {
+    const followed = this.#open(session)
+    followed?.catchUp()
+    return followed
+  }
+
+  /**
+   * @param {Followed} followed
+   * @param {Agent} [agent]
+   * @param {Scene} [more]
+   */
+  scene(followed, agent, more) {
+    const route = followed.session.requestHeader?.()?.config ?? agent?.options
+    return this.hostScene({ ...followed.scene(), ...route?.model && { route: { provider: route.provider, model: route.model } }, ...more })
+  }
+
+  /** @param {Scene} [scene] */
+  hostScene(scene) {
+    const route = scene?.route ?? this.ctx.get('agentDefaultModel')?.currentSelection()
+    return toJson({ language: this.language, ...scene, route })
+  }
+
+  get language() {
+    return chosenLanguage(this.ctx) ?? this.pageLanguage
+  }
+
+  commands() {
+    return this.engine && fromJson(this.engine.commands(this.hostScene()))
+  }
+
+  /** @param {Addon} addon */
+  #start(addon) {
+    const engine = new addon.Engine(OWN_FOLDER, modelChannel(this.ctx), this.warn)
+    this.engine = engine
+    this.#briefing.forEach((tell) => tell(engine))
+  }
+
+  /** @param {Context} ctx */
+  async #openToWeb(ctx) {
+    const { port } = ctx.get('webServer')
+    this.brief('port', (engine) => engine.noteWebPort(port))
+    const { openToWeb } = await import('./web.js')
+    openToWeb(ctx, this)
+  }
+
+  #stop() {
+    this.loading.dispose()
+    this.engine?.shutDown()
+    this.#sessions.forEach(({ session }) => this.#forget(session))
+    this.engine = undefined
+  }
+
+  /**
+   * @param {Engine} engine
+   * @param {import('./settings.js').Change} change
+   */
+  #configure(engine, change) {
+    if (!('section' in change)) return engine.refuseSettings('refused' in change ? change.refused : change.invalid)
+    try {
+      engine.configure(toJson(change.section), this.hostScene())
+    } catch (error) {
+      // A section that came before the addon was never checked.
+      engine.refuseSettings(/** @type {Error} */ (error).message)
+    }
+  }
+
+  /**
+   * @param {HostSession} session
+   * @returns {Followed | undefined}
+   */
+  #open(session) {
+    const known = this.#sessions.get(session.id)
+    if (known?.session === session || !this.engine) return known
+    known?.native.close()
+    const { origin, parentSession } = session.header
+    const parent = origin === 'subagent' && parentSession && (this.#sessions.get(parentSession)?.session ?? this.ctx.get('sessions')?.get(parentSession))
+    const followed = new Followed(this.ctx, this.engine, session, parent ? this.follow(parent) : undefined)
+    this.#sessions.set(session.id, followed)
+    return followed
+  }
+
+  /**
+   * @param {HostSession} session
+   * @param {HostEvent} event
+   */
+  #observe(session, event) {
+    try {
+      const followed = this.#open(session)
+      if (followed?.catchUp(event)) followed.native.anticipate(this.scene(followed))
+    } catch (error) {
+      // With a gap in its evidence the session must not be judged. Its next request reads the history anew.
+      this.#forget(session)
+      this.warn(error)
+    }
+  }
+
+  /** @param {HostSession} session */
+  #forget(session) {
+    this.#sessions.get(session.id)?.native.close()
+    this.#sessions.delete(session.id)
+  }
+}

@@ -1,0 +1,73 @@
+// Keeps one of the addon's sessions in step with the host's.
+import { toJson } from './json.js'
+import { historyFrom, placeOf, presetOf, translate } from './versions.js'
+
+/** @import { Conclusion, Engine, Scene } from '../addon.js' */
+/** @import { Context, HostEvent, HostSession } from './types.js' */
+
+export class Followed {
+  /**
+   * What is left to tell of each call that was decided, until its result is made.
+   * @type {Map<string, Conclusion>}
+   */
+  conclusions = new Map()
+  #ctx
+  #parent
+  #nextSeq = 0
+  /** Noted from the events, since asking the host costs a pass over the whole log. */
+  #permissions = /** @type {{ preset?: string, mode?: string, policy?: string }} */ ({})
+
+  /**
+   * @param {Context} ctx
+   * @param {Engine} engine
+   * @param {HostSession} session
+   * @param {Followed | undefined} parent for a subagent, the session that it works for
+   */
+  constructor(ctx, engine, session, parent) {
+    const history = historyFrom(session, 0)
+    // A fork's work began with the history that it inherits.
+    const began = Math.min(session.header.createdAt ?? 0, history[0]?.time ?? Infinity)
+    this.#ctx = ctx
+    this.#parent = parent
+    this.session = session
+    this.isSubagent = session.header.origin === 'subagent'
+    this.native = engine.open(session.id, began, this.isSubagent, parent?.native)
+    history.forEach((event) => this.#take(event))
+  }
+
+  /**
+   * Takes the next event, or reads whatever was missed. `true` if the sandbox has just denied a call.
+   * @param {HostEvent} [event]
+   */
+  catchUp(event) {
+    if (event?.seq === this.#nextSeq) return this.#take(event)
+    if (this.session.seq !== this.#nextSeq) historyFrom(this.session, this.#nextSeq).forEach((missed) => this.#take(missed))
+    return false
+  }
+
+  /** @returns {Scene} */
+  scene() {
+    const { names } = this.#ctx.permissionPresets
+    return { ...this.#authority(), ...placeOf(this.#ctx, this.session, this.#permissions.mode), presetMissing: !names?.includes('review') }
+  }
+
+  /**
+   * A subagent is reviewed if the session that it works for is.
+   * @returns {Scene}
+   */
+  #authority() {
+    if (this.isSubagent) return this.#parent ? this.#parent.#authority() : { preset: this.#ctx.permissionPresets.defaultPreset }
+    this.#permissions.preset ??= presetOf(this.#ctx, this.session)
+    return { preset: this.#permissions.preset, neverAsks: this.#permissions.policy === 'never' }
+  }
+
+  /** @param {HostEvent} hostEvent */
+  #take(hostEvent) {
+    if (this.#nextSeq++ === this.session.header.seedLength && !this.isSubagent) this.native.observe(toJson({ type: 'forked' }))
+    const event = translate(hostEvent)
+    if (!event) return false
+    if (event.type === 'permissionsChanged' || hostEvent.type === 'approval/policy') this.#permissions = { ...this.#permissions, ...hostEvent.data, preset: undefined }
+    if (event.type === 'finished') this.conclusions.delete(event.id)
+    return this.native.observe(toJson(event))
+  }
+}

@@ -1,0 +1,56 @@
+// The plugin as its web pages see it. Loaded only where dsh serves them.
+import { serveWeb } from '../web/server.js'
+import { runCommand } from './commands.js'
+import { fromJson } from './json.js'
+
+/** @import { Language } from '../addon.js' */
+/** @import { Plugin } from './plugin.js' */
+/** @import { Agent, Context } from './types.js' */
+
+const EMPTY_PANEL = { counts: { rules: 0, reuse: 0, reviewer: 0, you: 0 }, tokens: { input: 0, output: 0, cached: 0 }, decisions: [] }
+
+/**
+ * @param {Context} ctx
+ * @param {Plugin} plugin
+ */
+export function openToWeb(ctx, plugin) {
+  /** @type {(sessionId?: string) => Agent | undefined} */
+  const agentOf = (sessionId) => ctx.get('agents')?.get(sessionId)
+
+  /**
+   * A session that the page shows from its stored log is not running, and has decided nothing.
+   * @type {(sessionId: string | undefined, language: Language) => { followed?: import('./session.js').Followed, scene: string }}
+   */
+  function look(sessionId, language) {
+    const agent = agentOf(sessionId)
+    const followed = agent && plugin.follow(agent.session)
+    return { followed, scene: followed ? plugin.scene(followed, agent, { language }) : plugin.hostScene({ language }) }
+  }
+
+  serveWeb(ctx, {
+    settings: plugin.settings,
+    setLanguage(language) {
+      plugin.pageLanguage = language
+    },
+    overview(language) {
+      const { section, keySaved } = plugin.settings.stored()
+      if (!plugin.engine) return { problem: plugin.loading.problem(language), keySaved, route: '', disclosure: [] }
+      const overview = fromJson(plugin.engine.overview(plugin.hostScene({ language })))
+      return { ...overview, keySaved, settings: overview.route ? section : undefined }
+    },
+    async testReviewer(language, sessionId) {
+      if (!plugin.engine) return { ok: false, text: plugin.loading.problem(language) ?? '' }
+      return fromJson(await plugin.engine.tryReviewer(look(sessionId, language).scene))
+    },
+    panel(sessionId, language) {
+      const { followed, scene } = look(sessionId, language)
+      return followed ? fromJson(followed.native.panel(scene)) : { ...EMPTY_PANEL, problem: plugin.loading.problem(language) }
+    },
+    async approve(sessionId, input, language) {
+      const agent = agentOf(sessionId)
+      if (!agent) throw new Error(`session ${sessionId} is not running`)
+      const { ok, text, record } = await runCommand(plugin, agent, 'approve', input, language)
+      return { ok, text, record: record ?? undefined }
+    },
+  })
+}
