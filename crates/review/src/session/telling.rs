@@ -8,8 +8,9 @@ use super::conclusion::Outcome;
 use super::denials::Denial;
 use super::ledger::Decider;
 use crate::decision::{Asker, Case, Decision, Grounds};
+use crate::mask::mask;
 use crate::reviewer::Ruling;
-use crate::text::{as_sentence, shortened, visible};
+use crate::text::{as_sentence, is_hidden, shortened, visible};
 
 /// The product's name, in every language.
 pub(super) const NAME: &str = "Auto Review";
@@ -35,7 +36,8 @@ fn joined(sentences: impl IntoIterator<Item = String>, language: Language) -> St
     sentences.into_iter().collect::<Vec<_>>().join(language.pick(" ", ""))
 }
 
-/// For the person's own prompt: why they are asked, and what is at stake or else what would happen.
+/// For the person's own prompt: why they are asked, and what is at stake or else what would happen. Each part has
+/// a line to itself, so that the agent's justification cannot pass for our words.
 pub(super) fn prompt(case: &Case, grounds: &Grounds, asked_because: &str) -> String {
     let language = case.language;
     let reason = as_sentence(&grounds.describe(language), language);
@@ -52,7 +54,16 @@ pub(super) fn prompt(case: &Case, grounds: &Grounds, asked_because: &str) -> Str
         let theirs = shortened(asked_because, PROMPT_CHARS);
         say!(language, "Asked as: {}", "请求理由：{}", visible(&theirs))
     });
-    headed(&joined([reason].into_iter().chain(detail).chain(theirs), language), language)
+    let lines: Vec<_> = [Some(reason), detail, hidden_characters(case), theirs].into_iter().flatten().collect();
+    headed(&lines.join("\n"), language)
+}
+
+/// The host shows the command as it is, where a hidden character can make it read as another.
+fn hidden_characters(case: &Case) -> Option<String> {
+    let deceives = |character: char| is_hidden(character) && !matches!(character, '\n' | '\t');
+    let subject = case.call.subject().filter(|subject| subject.contains(deceives))?;
+    let shown = visible(&shortened(&mask(subject), PROMPT_CHARS)).into_owned();
+    Some(say!(case.language, "It holds hidden characters: {shown}", "其中含有隐藏字符：{shown}"))
 }
 
 pub(super) struct Telling<'a> {
