@@ -41,12 +41,11 @@ export interface Provider {
 }
 
 export interface Decision {
-  id: string | number
+  id: number
   time: string
   tool: string
   summary: string
-  decision: 'allow' | 'deny' | 'refer'
-  outcome?: string
+  outcome: 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
   decidedBy: Decider
   risk?: string
   reason: string
@@ -67,13 +66,14 @@ export interface FullRecord {
   tool: string
   directory: string
   arguments: string
-  risk?: string
+  risk: string | null
   reason: string
   effects: string[]
   stakes: string[]
   fingerprint: string
-  grantable: boolean
   granted: boolean
+  /** Why no retry can be granted now. */
+  refusal: string | null
 }
 
 export interface Report {

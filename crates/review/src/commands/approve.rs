@@ -27,6 +27,8 @@ pub struct Record {
     pub fingerprint: String,
     pub grantable: bool,
     pub granted: bool,
+    /// Why no retry can be granted now.
+    pub refusal: Option<String>,
 }
 
 impl Session {
@@ -83,7 +85,7 @@ impl Session {
         let denial = self.state.lock().denials.numbered(number)?.clone();
         let record = Record::of(&denial, language);
         self.state.lock().denials.numbered(number)?.shown = true;
-        let next = refusal(&denial, language).unwrap_or_else(|| {
+        let next = record.refusal.clone().unwrap_or_else(|| {
             say!(
                 language,
                 "Nothing is granted yet. To allow one retry: /approve {number} confirm",
@@ -168,6 +170,7 @@ impl Record {
             fingerprint: case.fingerprint().to_string(),
             grantable: denial.is_grantable(),
             granted: denial.awaits_retry(),
+            refusal: refusal(denial, language),
         }
     }
 

@@ -10,14 +10,13 @@ const EFFECTS_SHOWN = 3
 /** @param {{ sessionId: string, decision: Decision, open: boolean, onToggle: () => void, refresh: () => void }} props */
 export function DecisionItem({ sessionId, decision, open, onToggle, refresh }) {
   const { panel: words, locale } = useWords()
-  const { summary, time, tool, decidedBy, risk, reason, effects, number } = decision
-  const result = resultOf(decision)
+  const { summary, time, tool, outcome, decidedBy, risk, reason, effects, number } = decision
   const clock = new Date(time).toLocaleTimeString(locale, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
   const byline = [words.deciders[decidedBy], risk && words.risks[risk], tool].filter(Boolean).join(' · ')
   return h(
     'li',
     { className: 'ar-decision' },
-    h('span', { className: 'ar-badge', 'data-result': result }, words.results[result]),
+    h('span', { className: 'ar-badge', 'data-outcome': outcome }, words.outcomes[outcome]),
     h('code', null, summary),
     h('time', { dateTime: time }, clock),
     h(
@@ -32,15 +31,6 @@ export function DecisionItem({ sessionId, decision, open, onToggle, refresh }) {
       open && number !== undefined ? h(OpenedRecord, { sessionId, number, refresh }) : h(Why, { reason, effects }),
     ),
   )
-}
-
-/** @param {Decision} decision */
-function resultOf({ decision, outcome }) {
-  if (outcome === 'allowed-once') return 'allowed'
-  if (outcome === 'rejected') return 'denied'
-  if (outcome === 'cancelled') return 'cancelled'
-  if (outcome === 'unavailable') return 'stopped'
-  return /** @type {const} */ ({ allow: 'allowed', deny: 'denied', refer: 'waiting' })[decision]
 }
 
 /** @param {{ reason: string, effects: string[] }} props */

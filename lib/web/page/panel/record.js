@@ -41,8 +41,7 @@ function Retry({ sessionId, record, refresh }) {
   const words = useWords().record
   const { busy, value, error, run } = useAction('session/grant', refresh)
   if (value?.ok) return h(Outcome, { value })
-  if (record.granted) return h(Message, { tone: 'good', text: words.granted })
-  if (!record.grantable) return h(Message, { tone: 'warning', text: words.notGrantable })
+  if (record.refusal) return h(Message, { tone: record.granted ? 'good' : 'warning', text: record.refusal })
   return h(
     'div',
     { className: 'ar-actions' },

@@ -1,4 +1,4 @@
-// The "Auto review" page in Settings.
+// The "Auto Review" page in Settings.
 import { Button, List, Message, Outcome, Row } from '../controls.js'
 import { useAction, useAnswer } from '../hooks.js'
 import { React, h, useWords } from '../host.js'

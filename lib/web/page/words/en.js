@@ -1,9 +1,9 @@
 // The pages' own words. Reasons, effects and problems come from the addon, already in the page's language.
 export const en = {
   locale: 'en',
-  unreachable: 'Auto review cannot be reached. Check that dsh is still running.',
+  unreachable: 'Auto Review cannot be reached. Check that dsh is still running.',
   settings: {
-    title: 'Auto review',
+    title: 'Auto Review',
     intro: 'Answers approval requests for you in sessions whose permission is “Review for me”.',
     budgets: 'Budgets',
     disclosure: 'What leaves this machine',
@@ -14,7 +14,7 @@ export const en = {
     hint: 'Judges the approval requests that the local rules leave open',
     session: 'Follow the session',
     endpoint: 'Separate endpoint',
-    missing: (/** @type {string} */ model) => `dsh has no model ${model}, so the session’s model reviews instead. Choose another, or add it under Models.`,
+    missing: (/** @type {string} */ model) => `dsh lists no model ${model}. Where a model is missing, the session’s model reviews instead. Choose another, or add it under Models.`,
   },
   endpoint: {
     title: 'Separate endpoint',
@@ -60,7 +60,7 @@ export const en = {
     tokens: { input: 'Input', cached: 'Cached input', output: 'Output' },
     recent: 'Recent decisions',
     empty: 'No decisions since dsh started. They show here when the agent asks for approval.',
-    results: { allowed: 'Allowed', denied: 'Denied', waiting: 'Asking you', stopped: 'Stopped', cancelled: 'Cancelled' },
+    outcomes: { 'allowed-once': 'Allowed', rejected: 'Denied', unavailable: 'Stopped', cancelled: 'Cancelled' },
     /** @type {Record<string, string>} */
     risks: { low: 'Low risk', medium: 'Medium risk', high: 'High risk', critical: 'Critical risk' },
     moreEffects: (/** @type {number} */ count) => `${count} more`,
@@ -77,7 +77,5 @@ export const en = {
     fingerprint: 'Fingerprint',
     retry: 'Allow one retry',
     retryHint: 'The agent is asked to try exactly this once more, with your consent.',
-    granted: 'You have allowed one retry of this.',
-    notGrantable: 'A critical action cannot be allowed here. Run it yourself, or switch the session’s permission.',
   },
 }
