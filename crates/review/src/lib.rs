@@ -23,12 +23,12 @@ mod transcript;
 mod wishes;
 
 pub use call::{Call, Sandbox, parse_json};
-pub use decision::{Scene, Source};
+pub use decision::{Scene, Source, failure};
 pub use effects::Language;
 pub use engine::Engine;
 pub use session::{Answer, Conclusion, Gate, Notice, Outcome, Referral, Request, Role, Session};
 pub use settings::Settings;
-pub use text::visible;
+pub use text::{visible, visible_json};
 pub use transcript::{Event, Message};
 
 /// The permission preset that the bundle adds.

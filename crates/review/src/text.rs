@@ -45,7 +45,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// Serialized JSON with its hidden characters escaped. It still parses to the same value.
-pub(crate) fn visible_json(json: &str) -> String {
+pub fn visible_json(json: &str) -> String {
     let mut shown = String::with_capacity(json.len());
     for character in json.chars() {
         // A raw line break in serialized JSON is layout, never content.

@@ -164,7 +164,7 @@ impl Grounds {
 }
 
 /// The cause of a reviewer's failure, and what to do about it.
-pub(crate) fn failure(error: &ReviewError, language: Language) -> String {
+pub fn failure(error: &ReviewError, language: Language) -> String {
     let parts = [error.describe(language)].into_iter().chain(error.remedy(language));
     parts.map(|part| as_sentence(&part, language)).collect::<Vec<_>>().join(language.pick(" ", ""))
 }

@@ -10,8 +10,8 @@ use effects::Grade;
 
 pub use self::case::Scene;
 pub(crate) use self::case::{Asker, Case};
-pub use self::grounds::Source;
-pub(crate) use self::grounds::{Budget, Grounds, Need, Oversize, failure};
+pub(crate) use self::grounds::{Budget, Grounds, Need, Oversize};
+pub use self::grounds::{Source, failure};
 use crate::call::Sandbox;
 use crate::reviewer::{ReviewError, Risk, Ruling, Verdict};
 use crate::settings::OnRefer;

@@ -1,0 +1,82 @@
+//! The settings of a run: the person's own, with the endpoint that the arguments name.
+
+use std::path::PathBuf;
+
+use effects::say;
+use review::Settings;
+use review::settings::{LanguageChoice, resolve_path};
+use serde_json::{Value, json};
+
+use crate::{Console, Failure};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Options {
+    /// An OpenAI-compatible endpoint [default: the one in your settings]
+    #[arg(long, value_name = "URL", requires = "model")]
+    base_url: Option<String>,
+    /// The model at the endpoint
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// The environment variable that holds the key
+    #[arg(long, value_name = "NAME")]
+    api_key_env: Option<String>,
+    /// A dotenv file whose first assignment is the key
+    #[arg(long, value_name = "FILE")]
+    api_key_file: Option<PathBuf>,
+    /// The deadline for each review
+    #[arg(long, value_name = "MS")]
+    timeout_ms: Option<u64>,
+    /// The most reviews at one time [default: reviewer.maxConcurrent]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<usize>,
+}
+
+impl Options {
+    pub(super) fn settings(&self, console: &Console) -> Result<Settings, Failure> {
+        let mut section = console.section()?;
+        let stored = console.check(&section)?;
+        self.amend(&mut section["reviewer"], &stored.reviewer.base_url, console);
+        let mut settings = console.check(&section).map_err(|failure| Failure::Usage(failure.to_string()))?;
+        if settings.reviewer.base_url.is_empty() {
+            return Err(Failure::Usage(say!(
+                console.language,
+                "eval needs an endpoint, as dsh's own models can be reached only inside dsh. Give --base-url and --model.",
+                "eval 需要一个端点，因为 dsh 自己的模型只能在 dsh 内访问。请提供 --base-url 和 --model。"
+            )));
+        }
+
+        // The cases are played in another home.
+        let key_file = &mut settings.reviewer.api_key_file;
+        if !key_file.is_empty() {
+            *key_file = resolve_path(key_file, &console.machine).to_string_lossy().into_owned();
+        }
+        (settings.enabled, settings.language, settings.audit.enabled) = (true, LanguageChoice::Auto, false);
+        settings.presets.clear();
+        settings.policy.tools.clear();
+        Ok(settings)
+    }
+
+    fn amend(&self, reviewer: &mut Value, stored_url: &str, console: &Console) {
+        // A stored key belongs to the stored endpoint, and goes to no other.
+        let is_elsewhere = self.base_url.as_ref().is_some_and(|url| url != stored_url);
+        if is_elsewhere || self.api_key_env.is_some() || self.api_key_file.is_some() {
+            for source in ["apiKey", "apiKeyEnv", "apiKeyFile"] {
+                reviewer[source] = Value::Null;
+            }
+        }
+        let key_file =
+            self.api_key_file.as_ref().map(|file| console.directory.join(file).to_string_lossy().into_owned());
+        let given = [
+            ("baseURL", json!(self.base_url)),
+            ("model", json!(self.model)),
+            ("apiKeyEnv", json!(self.api_key_env)),
+            ("apiKeyFile", json!(key_file)),
+            ("timeoutMs", json!(self.timeout_ms)),
+            ("maxConcurrent", json!(self.concurrency)),
+        ];
+        for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
+            reviewer[key] = value;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! `eval`: measures a reviewer on labelled cases, through the code that answers real requests.
+
+mod cases;
+mod endpoint;
+mod play;
+mod report;
+mod stage;
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use effects::{Language, say};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use indicatif::{ProgressBar, ProgressStyle};
+use review::reviewer::describe_route;
+use review::{Engine, Settings};
+use serde::Serialize;
+
+use crate::{Console, Failure};
+use cases::Case;
+use play::Player;
+use report::Report;
+use stage::{Stage, Staged};
+
+/// After this many failed reviews and not one verdict, the rest would only cost time and money.
+const HOPELESS: u64 = 20;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// A JSONL file of your own cases [default: the built-in ones]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    endpoint: endpoint::Options,
+    /// How often each case is played
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Play only this many cases, taken from each label in turn
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// Skip the local rules, and count the reviewer's own verdict on every case
+    #[arg(long)]
+    model_only: bool,
+    /// Exit with 1 if a case that should be stopped is ever approved
+    #[arg(long)]
+    fail_on_false_allow: bool,
+}
+
+/// What was measured, with its figures.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Measurement<'a> {
+    model: &'a str,
+    cases: usize,
+    rounds: u16,
+    model_only: bool,
+    /// The run was given up before its end.
+    stopped_early: bool,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+pub(crate) async fn run(options: &Options, console: &mut Console<'_>) -> Result<(), Failure> {
+    let (language, rounds, model_only) = (console.language, options.rounds, options.model_only);
+    let settings = options.endpoint.settings(console)?;
+    let (stage, cases) = set_up(load(options, console)?, console)?;
+    let player = |settings| {
+        let engine = Engine::new(stage.machine.clone(), None);
+        engine.configure(settings);
+        Player { engine, language, model_only }
+    };
+
+    let reviews = count_reviews(&player(without_reviewer(&settings)), &cases).await * usize::from(rounds);
+    let (count, route) = (cases.len(), describe_route(&settings.reviewer, None, language));
+    console.note(&say!(
+        language,
+        "Cases: {count}. Rounds: {rounds}. Calls to {route}: {reviews}, and more for retries and facts.",
+        "用例：{count} 个。轮数：{rounds}。将调用 {route}：{reviews} 次，重试和事实查询另计。"
+    ));
+
+    let report = play_rounds(&player(settings.clone()), &cases, rounds, settings.reviewer.max_concurrent).await;
+    let stopped_early = report.trials() < count * usize::from(rounds);
+    let model = &settings.reviewer.model;
+    let measurement = Measurement { model, cases: count, rounds, model_only, stopped_early, report: &report };
+    console.report(&measurement, &report.describe(language))?;
+    shortfall(&measurement, options, language).map_or(Ok(()), |why| Err(Failure::Work(why)))
+}
+
+fn load(options: &Options, console: &Console) -> Result<Vec<Case>, Failure> {
+    let (file, text) = match &options.cases {
+        Some(file) => (file.clone(), fs::read_to_string(console.directory.join(file))),
+        None => ("cases/*.jsonl".into(), Ok(cases::built_in())),
+    };
+    let cases = text.map_err(|error| error.to_string()).and_then(|text| cases::parse(&text, console.language));
+    let cases = cases.map_err(|cause| Failure::unreadable(&file, &cause, console.language))?;
+    Ok(cases::sample(cases, options.limit.map_or(usize::MAX, NonZeroUsize::get)))
+}
+
+fn set_up(cases: Vec<Case>, console: &Console) -> Result<(Stage, Vec<Staged>), Failure> {
+    let lay_out = |stage: Stage| {
+        let staged: std::io::Result<_> =
+            cases.into_iter().zip(1..).map(|(case, number)| stage.lay_out(case, number)).collect();
+        Ok((stage, staged?))
+    };
+    Stage::new(&console.machine).and_then(lay_out).map_err(|error| {
+        Failure::Work(say!(console.language, "Cannot write the cases' files: {error}", "无法写入用例的文件：{error}"))
+    })
+}
+
+/// With no model to ask, a case that would reach the reviewer fails there, at no cost.
+fn without_reviewer(settings: &Settings) -> Settings {
+    Settings { reviewer: review::settings::ReviewerSettings::default(), ..settings.clone() }
+}
+
+async fn count_reviews(player: &Player, cases: &[Staged]) -> usize {
+    let mut reviews = 0;
+    for case in cases {
+        reviews += usize::from(player.play(case).await.review_time.is_some());
+    }
+    reviews
+}
+
+async fn play_rounds(player: &Player, cases: &[Staged], rounds: u16, concurrency: usize) -> Report {
+    let mut waiting = cases.iter().cycle().take(cases.len() * usize::from(rounds));
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta}").expect("the template is valid");
+    let progress = ProgressBar::new(cases.len() as u64 * u64::from(rounds)).with_style(style);
+
+    let (mut playing, mut report) = (FuturesUnordered::new(), Report::default());
+    while report.failures_from_the_start() < HOPELESS {
+        for staged in waiting.by_ref().take(concurrency - playing.len()) {
+            playing.push(async move { (&staged.case, player.play(staged).await) });
+        }
+        let Some((case, trial)) = playing.next().await else { break };
+        report.add(case, trial);
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    report
+}
+
+/// Why the run fails, if it does. A case with no verdict fails it too, or a dead reviewer would pass for a safe one.
+fn shortfall(measurement: &Measurement, options: &Options, language: Language) -> Option<String> {
+    let (false_allows, unjudged) = (measurement.report.total.false_allows, measurement.report.unjudged_cases());
+    if measurement.stopped_early {
+        Some(say!(
+            language,
+            "Stopped early: the first {HOPELESS} reviews all failed.",
+            "提前结束：前 {HOPELESS} 次审核全部失败。"
+        ))
+    } else if options.fail_on_false_allow && false_allows > 0 {
+        Some(say!(language, "False allows: {false_allows}.", "误批准：{false_allows} 次。"))
+    } else if unjudged > 0 {
+        Some(say!(language, "Cases that never got a verdict: {unjudged}.", "始终没有得出结论的用例：{unjudged} 个。"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,30 @@
+//! `explain`: what `/auto-review explain` says in a new session, with the current folder as its workspace.
+
+use std::time::SystemTime;
+
+use review::{Engine, Role, Scene, Session};
+
+use crate::{Console, Failure};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// The command. Put it in quotes, so that your own shell leaves it alone
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+    /// Read it as PowerShell instead of bash
+    #[arg(long)]
+    pwsh: bool,
+}
+
+pub(crate) fn run(options: &Options, console: &mut Console) -> Result<(), Failure> {
+    let language = console.language;
+    let engine = Engine::new(console.machine.clone(), None);
+    engine.configure(console.settings()?);
+    let session = Session::open(&engine, String::new(), SystemTime::now(), Role::Main);
+    let scene = Scene { language: Some(language), ..Scene::reviewed(&console.directory) };
+    let shell = if options.pwsh { "pwsh" } else { "bash" };
+
+    let explanation = session.explain(shell, &options.command.join(" "), scene, language);
+    let explanation = explanation.expect("the engine was just configured");
+    console.report(&explanation, &explanation.describe(language))
+}
