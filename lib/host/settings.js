@@ -220,10 +220,11 @@ function field({ type, description, default: fallback, writeOnly, properties }) 
 }
 
 /**
- * Unknown keys are left out too: one may be a mistyped secret.
+ * Unknown keys are left out too: one may be a mistyped secret. A checkbox would take the word `off` for true.
  * @type {(key: Key, value: any) => any}
  */
-function showable({ properties, default: fallback }, value) {
+function showable({ type, properties, default: fallback }, value) {
+  if (type === 'boolean') return /^(true|yes|on)$/i.test(value ?? fallback)
   if (!properties) return value ?? fallback
   const open = Object.entries(properties).filter(([, key]) => !key.writeOnly)
   return Object.fromEntries(open.map(([name, key]) => [name, showable(key, value?.[name])]))

@@ -140,11 +140,12 @@ describe('a section of settings.yaml, on the pinned host', () => {
   })
 
   test('a page is given every other key, at its default if unset, and no mistyped one', async () => {
-    const { plugin } = await pinnedHost({ apiKey: KEY, reviewer: { apikey: KEY, model: 'judge' } })
+    const { plugin } = await pinnedHost({ enabled: 'off', apiKey: KEY, reviewer: { apikey: KEY, model: 'judge' } })
 
     const { section, keySaved } = plugin.stored()
 
     assert.deepEqual([section.reviewer.model, section.reviewer.timeoutMs, keySaved], ['judge', 24_000, false])
+    assert.deepEqual([section.enabled, section.notices], [false, true])
     assert.ok(!JSON.stringify(section).includes(KEY))
   })
 

@@ -62,9 +62,11 @@ fn in_chinese(command: clap::Command) -> clap::Command {
     let about = chinese(command.get_name());
     let ending = command.get_after_help().map(|_| "退出码：0 表示成功，1 表示失败，2 表示参数有误。");
     let translate = |argument: Arg| {
-        let (help, heading) =
-            (chinese(argument.get_id().as_str()), if argument.is_positional() { "参数" } else { "选项" });
-        argument.help(help).help_heading(heading).hide_default_value(true)
+        let help = chinese(argument.get_id().as_str());
+        let heading = if argument.is_positional() { "参数" } else { "选项" };
+        // The Chinese help names its own default.
+        let has_default = !argument.get_default_values().is_empty();
+        argument.help(help).help_heading(heading).hide_default_value(has_default)
     };
     command
         .about(about)

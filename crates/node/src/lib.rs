@@ -11,7 +11,7 @@ mod models;
 mod session;
 
 use napi::{Error, Result};
-use napi_derive::module_init;
+use napi_derive::{module_init, napi};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -27,6 +27,12 @@ fn use_small_runtime() {
     {
         napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
     }
+}
+
+/// Runs the `dsh-auto-review` command, and gives its exit code.
+#[napi]
+pub async fn run_cli(arguments: Vec<String>) -> u8 {
+    cli::run(arguments).await
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
