@@ -99,6 +99,8 @@ impl Engine {
     /// Ends every review. Their requests go to the person.
     pub fn shut_down(&self) {
         self.shutdown.cancel();
+        // JavaScript lets go of the engine only when it next collects garbage.
+        self.reviewer.hang_up();
     }
 
     pub(crate) fn regime(&self) -> Result<Arc<Regime>, Idle> {

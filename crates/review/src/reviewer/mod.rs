@@ -88,6 +88,11 @@ impl Reviewer {
         Self { host: host.map(Host::new), endpoints: Endpoints::default() }
     }
 
+    /// Closes the connections that are kept open, as dropping the reviewer would. A review in flight keeps its own.
+    pub fn hang_up(&self) {
+        self.endpoints.hang_up();
+    }
+
     /// Ends by the job's deadline. Dropping the future cancels the call in flight.
     pub async fn review(&self, mut job: Job<'_>) -> Review {
         let (mut model, mut route_fallback) = (None, false);

@@ -9,6 +9,7 @@ mod transport;
 mod truncation;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
@@ -26,20 +27,25 @@ use super::{Job, ReviewError};
 /// What the calls to all endpoints share.
 #[derive(Debug, Default)]
 pub(super) struct Endpoints {
-    clients: Clients,
+    clients: Mutex<Arc<Clients>>,
     /// The dialect that last worked, by address and model.
     dialects: Mutex<HashMap<(String, String), Dialect>>,
 }
 
 impl Endpoints {
+    pub(super) fn hang_up(&self) {
+        *self.clients.lock() = Arc::default();
+    }
+
     pub(super) async fn open(&self, job: &Job<'_>) -> Result<Endpoint<'_>, ReviewError> {
         let address = Address::parse(&job.settings.base_url)?;
         let key = key::find(job.settings, job.machine).await.map_err(ReviewError::Key)?;
         let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
         headers.extend(key.as_ref().map(|key| (AUTHORIZATION, key.header.clone())));
+        let clients = Arc::clone(&self.clients.lock());
         Ok(Endpoint {
             endpoints: self,
-            client: self.clients.for_address(&address).await?,
+            client: clients.for_address(&address).await?,
             secrets: address.credentials().chain(key.map(|key| key.text)).collect(),
             model: job.settings.model.clone(),
             address,
@@ -51,7 +57,7 @@ impl Endpoints {
 /// One model at one address, with its key.
 pub(super) struct Endpoint<'a> {
     endpoints: &'a Endpoints,
-    client: &'a Client,
+    client: Client,
     address: Address,
     headers: HeaderMap,
     pub(super) model: String,

@@ -24,7 +24,7 @@ pub(super) struct Clients {
 }
 
 impl Clients {
-    pub(super) async fn for_address(&self, address: &Address) -> Result<&Client, ReviewError> {
+    pub(super) async fn for_address(&self, address: &Address) -> Result<Client, ReviewError> {
         let builder = || Client::builder().redirect(Policy::custom(within_origin)).user_agent("dsh-auto-review");
         let (cell, builder) = match (address.is_loopback(), address.is_https()) {
             (false, _) => (&self.remote, builder()),
@@ -38,7 +38,7 @@ impl Clients {
             let _ = rustls::crypto::ring::default_provider().install_default();
             builder.build().map_err(failure)
         };
-        cell.get_or_try_init(|| off_thread(build)).await
+        cell.get_or_try_init(|| off_thread(build)).await.cloned()
     }
 }
 

@@ -57,6 +57,9 @@ async fn one_connection_serves_every_review_and_closes_with_the_reviewer() {
         tokio::task::yield_now().await;
     }
     server.until(|traffic| (traffic.connections, traffic.open) == (1, 1)).await;
+    desk.reviewer.hang_up();
+    server.until(|traffic| traffic.open == 0).await;
+    desk.ruling().await;
     drop(desk);
     server.until(|traffic| traffic.open == 0).await;
 }
