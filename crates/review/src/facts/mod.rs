@@ -9,7 +9,6 @@ mod patience;
 mod sensitive;
 mod workspace;
 
-use std::fmt::Write;
 use std::io;
 use std::path::Path;
 
@@ -20,6 +19,7 @@ use serde_json::{Value, json};
 use self::workspace::Workspace;
 use crate::mask::mask;
 use crate::settings::FactSettings;
+use crate::text::visible_json;
 
 /// The most names that one fact lists.
 const MAX_NAMES: usize = 40;
@@ -79,7 +79,7 @@ pub fn gather(facts: &[Fact], workspace: &Path, settings: &FactSettings, machine
             Ok(result) => line["result"] = result,
             Err(why) => line["unavailable"] = why.to_string().into(),
         }
-        inert(&mask(&line.to_string()))
+        visible_json(&mask(&line.to_string()))
     });
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -100,16 +100,4 @@ fn look_up(fact: &Fact, workspace: &Path, settings: &FactSettings, machine: &Mac
         }
         Fact::TextFile { .. } => Err(Withheld::Off),
     }
-}
-
-/// Escapes what JSON leaves alone but a model may take for a tag or for the end of a line.
-fn inert(json: &str) -> String {
-    json.chars().fold(String::new(), |mut line, character| {
-        if matches!(character, '<' | '\u{85}' | '\u{2028}' | '\u{2029}') {
-            let _ = write!(line, "\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-        line
-    })
 }

@@ -42,14 +42,15 @@ async fn the_second_try_can_be_switched_off() {
 #[tokio::test]
 async fn facts_that_are_asked_for_extend_the_conversation() {
     let (mut desk, host) =
-        Desk::at_host([asks_for("inspect_path", 1), asks_for("inspect_text_file", 1), Call::says(ALLOW)]);
+        Desk::at_host([asks_for("inspect_path", 2), asks_for("inspect_text_file", 1), Call::says(ALLOW)]);
     desk.settings.fact_finding.content.enabled = true;
+    desk.settings.fact_finding.max_facts = 4;
     fs::write(desk.workspace.path().join("notes.txt"), "hello").unwrap();
     assert_eq!(desk.ruling().await, Ruling::Allow);
     let requests = host.requests();
-    let [second, third] = [1, 2].map(|index| last_said(&requests[index]));
-    assert!(second.contains(r#""exists":true"#) && !second.contains("No more facts"), "{second}");
-    assert!(third.contains(r#""text":"hello""#) && third.contains("No more facts"), "{third}");
+    let [second, third] = [1, 2].map(|index| last_said(&requests[index]).parse::<Value>().unwrap());
+    assert_eq!((&second["facts"][1]["result"]["exists"], &second["factsLeft"]), (&json!(true), &json!(2)));
+    assert_eq!((&third["facts"][0]["result"]["text"], &third["factsLeft"]), (&json!("hello"), &json!(0)));
     assert_eq!(requests[2]["messages"].as_array().unwrap()[..4], requests[1]["messages"].as_array().unwrap()[..]);
 }
 
