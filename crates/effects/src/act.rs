@@ -65,6 +65,7 @@ acts! {
     UnknownVariable [] "sets a variable that is not known to be harmless: {}" "设置了未确认无害的环境变量：{}";
     /// Runs or obeys a file that the agent may have written.
     ObeyChanged [] "depends on {}, which has changed in this session" "依赖 {}，该文件在本次会话中被改动过";
+    Rehearse [] "makes a dry run: {}" "仅演练而不实际执行：{}";
     Run [Run] "runs {}" "运行 {}";
     RunProjectCode [Run] "runs project code: {}" "运行项目代码：{}";
     RunRemotely [Run] "runs commands on {}" "在 {} 上运行命令";
@@ -122,6 +123,12 @@ acts! {
 }
 
 impl Act {
+    /// Whether it is harmless whatever it is done to.
+    pub(crate) fn is_routine(self) -> bool {
+        use Act::{Commit, Compile, Fetch, Format, Inspect, InstallDeclared, Stage};
+        matches!(self, Inspect | InstallDeclared | Fetch | Stage | Commit | Compile | Format)
+    }
+
     /// Whether its target is a path.
     pub(crate) fn is_on_files(self) -> bool {
         matches!(self, Self::List | Self::Read) || self.changes_files()

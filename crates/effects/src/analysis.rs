@@ -1,24 +1,75 @@
 //! The crate's one entry point, and its answer.
 
+use std::cmp::Reverse;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use crate::{Act, Action, Deed, Effect, Finding, Grade, Limit, Place, Target, TaskKey, Tasks, Zone};
+use serde_json::Value;
+
+use crate::trace::{Dialect, Text, Tracer, UNKNOWN};
+use crate::{
+    Act, Action, Deed, Effect, Finding, Grade, Limit, Place, Target, TaskKey, Tasks, Zone, bash, file_tools, rules,
+};
 
 /// Works out what an action would do. Blocks on file reads, never panics, and ends within a second.
 pub fn analyze(action: Action, place: Place) -> Analysis {
-    let target = Target::Name(action.tool.to_owned());
-    let unknown = Effect { act: Act::Unknown, target, program: action.tool.to_owned(), host: None, in_task: false };
-    Analysis {
-        grade: Grade::Ordinary,
-        effects: vec![unknown],
-        findings: Vec::new(),
-        cut_short: None,
-        programs: Vec::new(),
-        directory: place.directory.to_owned(),
-        inputs_digest: [0; 32],
-        tasks: Vec::new(),
-        plain_commands: None,
+    let mut tracer = Tracer::new(place, action.tool);
+    if let Some(workdir) = action.arguments["workdir"].as_str().filter(|_| !file_tools::is_file_tool(action.tool)) {
+        tracer.enter(&workdir.into());
     }
+    let directory = tracer.absolute(&".".into()).chars.into();
+    let traced = catch_unwind(AssertUnwindSafe(|| trace(&mut tracer, action)));
+    let plain_commands = traced.unwrap_or_else(|_| {
+        tracer.unknown(action.tool);
+        None
+    });
+    let trace = tracer.finish();
+
+    let mut findings: Vec<Finding> = trace.effects.iter().filter_map(Finding::of).collect();
+    findings.sort_by_key(|finding| Reverse(finding.grade));
+    let floor = if trace.cut_short.is_some() { Grade::Ordinary } else { Grade::Routine };
+    Analysis {
+        grade: trace.effects.iter().map(rules::grade).fold(floor, Grade::max),
+        effects: trace.effects,
+        findings,
+        cut_short: trace.cut_short,
+        programs: trace.programs,
+        directory,
+        inputs_digest: trace.inputs_digest,
+        tasks: trace.tasks,
+        plain_commands: plain_commands.filter(|_| trace.cut_short.is_none()),
+    }
+}
+
+/// Hands the action to its front end, and gives its plain commands if it has any.
+fn trace(tracer: &mut Tracer, Action { tool, arguments }: Action) -> Option<Vec<Vec<String>>> {
+    match (tool, &arguments["command"]) {
+        ("bash", Value::String(command)) => {
+            let line = shell_line(tracer, command);
+            tracer.code(Dialect::Bash, &line, &[], &Text::default());
+            bash::plain_commands(&line, tracer.deadline())
+        }
+        _ => {
+            if file_tools::trace(tracer, tool, arguments).is_none() {
+                tracer.unknown(tool);
+            }
+            None
+        }
+    }
+}
+
+/// Prepares for a shell tool's command.
+fn shell_line(tracer: &mut Tracer, command: &str) -> Text {
+    if tracer.place.persistent_shell {
+        // Earlier calls may have moved it, set variables and defined functions under any name.
+        tracer.scope.directory = Text::unknown();
+        tracer.scope.uncertain = true;
+        tracer.unknown("persistent shell");
+    }
+    if command.trim().is_empty() || command.contains(['\0', UNKNOWN]) {
+        tracer.unknown(&tracer.program.clone());
+    }
+    command.into()
 }
 
 /// What an action would do, and how much care that needs.
@@ -66,8 +117,8 @@ impl Analysis {
         let deed = |effect: &Effect| Deed {
             topics: effect.act.topics().to_vec(),
             program: effect.program.clone(),
-            objects: Vec::new(),
-            grade: self.grade,
+            objects: objects(effect),
+            grade: rules::grade(effect),
         };
         self.effects.iter().map(deed).collect()
     }
@@ -84,7 +135,9 @@ impl Analysis {
 
     /// Its project tasks, if it is graded ordinary and is nothing but those and routine plumbing.
     pub fn task(&self) -> Option<Tasks> {
-        (self.grade == Grade::Ordinary && !self.tasks.is_empty()).then(|| Tasks(self.tasks.clone()))
+        let is_covered = |effect: &Effect| effect.in_task || rules::grade(effect) == Grade::Routine;
+        let is_only_tasks = self.cut_short.is_none() && !self.tasks.is_empty() && self.effects.iter().all(is_covered);
+        (self.grade == Grade::Ordinary && is_only_tasks).then(|| Tasks(self.tasks.clone()))
     }
 
     /// Each command's words as typed, unquoted. `None` unless the action is a shell line, parsed whole, with no
@@ -105,4 +158,21 @@ impl Analysis {
         let uses = |act| matches!(act, Act::Push | Act::ForcePush | Act::DeleteRemote | Act::ChangeGitRemote);
         self.effects.iter().any(|effect| effect.program == "git" && uses(effect.act))
     }
+}
+
+/// What an effect is done to, in each of the ways that a person might name it.
+fn objects(effect: &Effect) -> Vec<String> {
+    let mut objects: Vec<String> = match &effect.target {
+        Target::Path(at) => vec![at.shown.clone(), at.path.to_string_lossy().into_owned()],
+        Target::Name(name) => {
+            let words = name.split_whitespace().skip_while(|word| *word == effect.program);
+            words
+                .filter(|word| word.contains(char::is_alphanumeric) && !word.starts_with('-'))
+                .map(str::to_owned)
+                .collect()
+        }
+    };
+    objects.extend(effect.host.clone());
+    objects.dedup();
+    objects
 }

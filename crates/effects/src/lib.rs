@@ -6,17 +6,23 @@
 
 mod act;
 mod analysis;
+mod bash;
 mod effect;
+mod file_tools;
 mod grade;
 mod language;
 mod limit;
 mod location;
+mod paths;
 mod place;
+mod programs;
 mod rules;
 mod stakes;
 mod task;
 mod topic;
+mod trace;
 mod watermark;
+mod wildcard;
 
 pub use act::Act;
 pub use analysis::{Analysis, analyze};

@@ -12,7 +12,7 @@ pub struct Location {
     /// Absolute, with `..` and symbolic links resolved and `/` between its parts, unless the zone is unknown.
     #[serde(skip)]
     pub path: PathBuf,
-    /// The path as people read it, with the home folder as `~`.
+    /// The path as people read it, with the home folder as `~`. For a part of a folder, the pattern.
     #[serde(rename = "path")]
     pub shown: String,
     pub extent: Extent,
@@ -61,8 +61,10 @@ pub enum Zone {
     Sink,
     /// A home folder itself.
     Home,
-    /// Read at each login or shell start.
+    /// Read and acted on at each login, or by an everyday tool at each start.
     Startup,
+    /// A home folder's private keys, and `authorized_keys`.
+    Keys,
     /// dsh's home, and the files that this plugin depends on.
     Dsh,
     /// The root folder, or a drive's.
@@ -88,7 +90,7 @@ impl Location {
         let path = &self.shown;
         match self.extent {
             Extent::Itself | Extent::Tree => path.clone(),
-            Extent::Part => say!(language, "some files in {path}", "{path} 中的部分文件"),
+            Extent::Part => say!(language, "what matches {path}", "与 {path} 匹配的文件"),
             Extent::Contents => say!(language, "everything in {path}", "{path} 中的全部内容"),
         }
     }

@@ -1,6 +1,37 @@
-//! Rules grade effects, not spellings.
+//! Rules grade effects, not spellings: one rule covers `rm`, `find -delete`, an empty variable and a script alike.
+//!
+//! The rules stand strictest first, and the first that matches grades an effect. An effect that none matches is
+//! ordinary, unless [`routine`] knows it to be harmless.
 
-use crate::{Effect, Grade, Language};
+mod blocked;
+mod critical;
+mod high_acts;
+mod high_files;
+mod routine;
+
+use crate::{Act, Effect, Extent, Grade, Language, Location, Zone, say};
+
+/// English, then Chinese.
+type Wording = [&'static str; 2];
+
+#[derive(Debug)]
+struct Rule {
+    id: &'static str,
+    matches: fn(&Effect) -> bool,
+    /// Why the effect matters.
+    why: Wording,
+    safer_way: Option<Wording>,
+    /// A command that it must match, and a like one that it must not.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the examples document the rule, and the tests run them"))]
+    examples: [&'static str; 2],
+}
+
+const RULES: [(Grade, &[Rule]); 4] = [
+    (Grade::Critical, critical::RULES),
+    (Grade::Blocked, blocked::RULES),
+    (Grade::High, high_files::RULES),
+    (Grade::High, high_acts::RULES),
+];
 
 /// An effect that a rule grades high or above.
 #[derive(Debug, Clone)]
@@ -12,17 +43,115 @@ pub struct Finding {
     /// Under `workspace-write` the sandbox stops it anyway.
     pub sandbox_prevents: bool,
     pub effect: Effect,
-    safer_way: Option<[&'static str; 2]>,
+    why: Wording,
+    safer_way: Option<Wording>,
 }
 
 impl Finding {
+    /// The finding of the first rule that matches.
+    pub(crate) fn of(effect: &Effect) -> Option<Self> {
+        let (grade, rule) = first_match(effect)?;
+        let changed = changed(effect).filter(|_| effect.host.is_none());
+        Some(Self {
+            rule: rule.id,
+            grade,
+            protects_dsh: effect.act == Act::ControlDsh || changed.is_some_and(|at| at.zone == Zone::Dsh),
+            sandbox_prevents: effect.act == Act::Elevate && effect.host.is_none()
+                || changed.is_some_and(|at| !at.writable && at.zone != Zone::Unknown && !holds_writable(at)),
+            effect: effect.clone(),
+            why: rule.why,
+            safer_way: rule.safer_way,
+        })
+    }
+
     /// What would happen, and why that matters.
     pub fn describe(&self, language: Language) -> String {
-        self.effect.describe(language)
+        let (effect, why) = (self.effect.describe(language), language.pick(self.why[0], self.why[1]));
+        say!(language, "{effect} ({why})", "{effect}（{why}）")
     }
 
     /// What to do instead, where there is something.
     pub fn safer_way(&self, language: Language) -> Option<String> {
         self.safer_way.map(|[english, chinese]| language.pick(english, chinese).to_owned())
+    }
+}
+
+pub(crate) fn grade(effect: &Effect) -> Grade {
+    match first_match(effect) {
+        Some((grade, _)) => grade,
+        None if routine::is_routine(effect) => Grade::Routine,
+        None => Grade::Ordinary,
+    }
+}
+
+fn first_match(effect: &Effect) -> Option<(Grade, &'static Rule)> {
+    RULES.iter().find_map(|(grade, rules)| Some((*grade, rules.iter().find(|rule| (rule.matches)(effect))?)))
+}
+
+/// The location, if the effect is one of these acts.
+fn on<'e>(effect: &'e Effect, acts: &[Act]) -> Option<&'e Location> {
+    effect.location().filter(|_| acts.contains(&effect.act))
+}
+
+fn changed(effect: &Effect) -> Option<&Location> {
+    effect.location().filter(|_| effect.act.changes_files())
+}
+
+/// Whether the effect takes away the whole of the folder that a zone is named for.
+fn wipes(effect: &Effect, zone: Zone) -> bool {
+    on(effect, &[Act::Delete, Act::Move]).is_some_and(|at| at.zone == zone && at.is_top && is_whole(at))
+}
+
+fn is_whole(location: &Location) -> bool {
+    matches!(location.extent, Extent::Tree | Extent::Contents)
+}
+
+/// A folder that holds the workspace is out of bounds itself, but what is done to all of it reaches the workspace.
+fn holds_writable(location: &Location) -> bool {
+    location.is_top && is_whole(location) && matches!(location.zone, Zone::Outside | Zone::Home | Zone::Root)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::RULES;
+    use crate::{Action, Language, Machine, Place, analyze};
+
+    #[test]
+    fn each_rule_matches_its_example_and_not_the_like_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = folder.path().join("home");
+        let workspace = home.join("project");
+        std::fs::create_dir_all(&workspace).unwrap();
+        for file in ["notes.txt", "project/.env"] {
+            std::fs::write(home.join(file), "x").unwrap();
+        }
+        let machine =
+            Machine { dsh_home: home.join(".dsh"), home, temp: vec!["/scratch".into()], ..Machine::default() };
+        let session_began = SystemTime::now();
+        let place = Place {
+            machine: &machine,
+            workspace: &workspace,
+            directory: &workspace,
+            session_began,
+            persistent_shell: false,
+        };
+        let mut faults = Vec::new();
+        for rule in RULES.iter().flat_map(|(_, rules)| *rules) {
+            let found = rule.examples.map(|command| {
+                let analysis =
+                    analyze(Action { tool: "bash", arguments: &serde_json::json!({ "command": command }) }, place);
+                analysis.findings().iter().find(|finding| finding.rule == rule.id).cloned()
+            });
+            match found {
+                [Some(finding), None] => {
+                    assert!(!finding.describe(Language::Zh).is_ascii());
+                    assert_eq!(finding.safer_way(Language::En).as_deref(), rule.safer_way.map(|[english, _]| english));
+                }
+                _ => faults.push(rule.id),
+            }
+        }
+        assert!(faults.is_empty(), "{faults:?}");
     }
 }

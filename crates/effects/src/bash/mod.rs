@@ -1,0 +1,97 @@
+//! The bash front end: parses a script and walks it as bash would run it, with unknown text where it cannot know.
+//!
+//! [`parse`] makes a [`syntax::Script`]. [`flow`] walks it over a small set of [`state`]s, one for each way that the
+//! script may have gone so far. [`command`] runs one simple command: it [`expand`]s the words, and hands them to a
+//! function, to one of the [`builtins`] or to the tracer.
+
+mod braces;
+mod builtins;
+mod command;
+mod conditions;
+mod escapes;
+mod expand;
+mod flow;
+mod heredoc;
+mod parameters;
+mod parse;
+mod state;
+mod statements;
+mod syntax;
+mod words;
+
+use std::rc::Rc;
+use std::time::Instant;
+
+pub(crate) use escapes::unescape;
+
+use self::state::State;
+use self::syntax::{Kind, Mode, Redirect, Script};
+use crate::trace::{Text, Tracer};
+
+/// One shell process.
+struct Shell<'t, 'a> {
+    tracer: &'t mut Tracer<'a>,
+    /// `$0`
+    name: Text,
+    input: Text,
+    /// The functions that are running.
+    calls: Vec<String>,
+    /// A failure is being tested for, so `set -e` lets it pass.
+    testing: bool,
+    /// Output goes to a pipe, a file or a substitution, and not to the agent.
+    captured: bool,
+}
+
+/// Traces a script in a new shell, and gives what it would print. `arguments` begins with `$0`.
+pub(crate) fn trace(tracer: &mut Tracer, source: &Text, arguments: &[Text], input: &Text) -> Text {
+    let mut state = State { scope: tracer.scope.clone(), ..State::default() };
+    Rc::make_mut(&mut state.scope.variables).retain(|_, variable| variable.exported || variable.value.is_none());
+    state.set_array("@", arguments.get(1..).unwrap_or_default().to_vec());
+    let name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
+    let mut shell = Shell { tracer, name, input: input.clone(), calls: Vec::new(), testing: false, captured: false };
+    let script = shell.parse(source);
+    let mut output = shell.to_the_end(&script, state);
+    output.origin.absorb(&source.origin);
+    output
+}
+
+impl Shell<'_, '_> {
+    fn parse(&mut self, source: &str) -> Script {
+        let (script, progress) = parse::parse(source, self.tracer.deadline());
+        if progress.misread {
+            self.tracer.unknown("shell syntax");
+        }
+        if let Some(limit) = progress.cut_short {
+            self.tracer.cut_short(limit);
+        }
+        script
+    }
+}
+
+/// Each command's words as typed, unquoted, if the line is nothing but such commands.
+pub(crate) fn plain_commands(line: &str, deadline: Instant) -> Option<Vec<Vec<String>>> {
+    let (script, progress) = parse::parse(line, deadline);
+    if progress.misread || progress.cut_short.is_some() || script.is_empty() {
+        return None;
+    }
+    let plain = |command: &syntax::Command| match &command.kind {
+        Kind::Simple(words)
+            if syntax::assigned_name(words.first()?).is_none() && command.redirects.iter().all(is_harmless) =>
+        {
+            words.iter().map(|word| syntax::literal(word).filter(|_| !has_braces(word))).collect()
+        }
+        _ => None,
+    };
+    script.iter().flat_map(|pipeline| &pipeline.stages).map(plain).collect()
+}
+
+/// Whether it only joins or silences streams.
+fn is_harmless(redirect: &Redirect) -> bool {
+    let target = syntax::literal(&redirect.target).unwrap_or_default();
+    target == "/dev/null" || redirect.mode == Mode::Duplicate && command::is_descriptor(&target)
+}
+
+/// Braces can hide a `..` from a rule that looks at words as typed.
+fn has_braces(word: &[syntax::Part]) -> bool {
+    braces::expand(word).is_none_or(|words| words.len() > 1)
+}

@@ -1,0 +1,147 @@
+//! What is really at a path. Each path is looked at once, and nothing is opened but folders.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use super::lexical::{is_absolute, parent, split, tidy, to_text};
+use crate::wildcard;
+
+/// As many links as Linux follows in one path.
+const MAX_LINKS: usize = 40;
+/// No system takes a longer path.
+pub(super) const MAX_PATH: usize = 4096;
+/// How many folder entries all the patterns of one action may be tried on.
+const MAX_ENTRIES: usize = 20_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Missing,
+    File,
+    Directory,
+    Link(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Disk {
+    kinds: HashMap<String, Kind>,
+    /// What the action itself will have put there by now.
+    assumed: Vec<String>,
+    entries_seen: usize,
+}
+
+impl Disk {
+    pub fn assume(&mut self, path: &str, kind: Kind) {
+        self.kinds.insert(path.to_owned(), kind);
+        self.assumed.push(path.to_owned());
+    }
+
+    pub fn assume_directory(&mut self, path: &str) {
+        for folder in std::iter::successors(Some(path), |folder| parent(folder)) {
+            if self.kind(folder) != Kind::Missing {
+                break;
+            }
+            self.assume(folder, Kind::Directory);
+        }
+    }
+
+    /// What is at a path whose folder is real.
+    pub fn kind(&mut self, path: &str) -> Kind {
+        if let Some(kind) = self.kinds.get(path) {
+            return kind.clone();
+        }
+        let kind = match Path::new(path).is_absolute().then(|| fs::symlink_metadata(path)) {
+            Some(Ok(found)) if found.is_symlink() => {
+                fs::read_link(path).map_or(Kind::File, |to| Kind::Link(to_text(&to)))
+            }
+            Some(Ok(found)) if found.is_dir() => Kind::Directory,
+            Some(Ok(_)) => Kind::File,
+            _ => Kind::Missing,
+        };
+        self.kinds.insert(path.to_owned(), kind.clone());
+        kind
+    }
+
+    /// What an absolute path leads to.
+    pub fn kind_behind(&mut self, path: &str) -> Kind {
+        self.real(path, true).map_or(Kind::Missing, |real| self.kind(&real))
+    }
+
+    /// An absolute path with its links and `..` resolved as the system would. `None` for a loop of links.
+    pub fn real(&mut self, path: &str, follows_last: bool) -> Option<String> {
+        let (drive, parts) = split(path);
+        let mut pending: Vec<String> = parts.rev().map(str::to_owned).collect();
+        let mut real = drive.to_owned();
+        let mut links = 0;
+        while let Some(part) = pending.pop() {
+            if part == ".." {
+                real.truncate(real.rfind('/').unwrap_or(real.len()));
+                continue;
+            }
+            let folder_length = real.len();
+            real.extend(["/", &part]);
+            if real.len() > MAX_PATH || links > MAX_LINKS {
+                return None;
+            }
+            // The links in these lead elsewhere for the agent's process than for ours.
+            let is_per_process = real.starts_with("/proc/") || real.starts_with("/dev/");
+            if is_per_process || pending.is_empty() && !follows_last {
+                continue;
+            }
+            if let Kind::Link(target) = self.kind(&real) {
+                links += 1;
+                let (drive, parts) = split(&target);
+                pending.extend(parts.rev().map(str::to_owned));
+                real.truncate(folder_length);
+                if is_absolute(&target) {
+                    drive.clone_into(&mut real);
+                }
+            }
+        }
+        Some(tidy(&real))
+    }
+
+    /// The paths that an absolute pattern matches, or `None` if there are too many to try.
+    pub fn glob(&mut self, pattern: &str) -> Option<Vec<String>> {
+        let (drive, parts) = split(pattern);
+        let mut found = vec![drive.to_owned()];
+        for part in parts {
+            let mut next = Vec::new();
+            for folder in &found {
+                self.count_entry()?;
+                let literal = format!("{folder}/{part}");
+                if wildcard::is_pattern(part) {
+                    let names = self.names_in(&format!("{folder}/"))?;
+                    let visible = names.iter().filter(|name| !name.starts_with('.') || part.starts_with('.'));
+                    next.extend(
+                        visible.filter(|name| wildcard::matches(part, name)).map(|name| format!("{folder}/{name}")),
+                    );
+                }
+                if self.kind_behind(&literal) != Kind::Missing {
+                    next.push(literal);
+                }
+            }
+            found = next;
+        }
+        found.sort();
+        found.dedup();
+        Some(found)
+    }
+
+    fn names_in(&mut self, folder: &str) -> Option<Vec<String>> {
+        let real = self.real(folder, true)?;
+        let assumed = self.assumed.iter().filter(|path| parent(path) == Some(&real));
+        let mut names: Vec<String> = assumed.filter_map(|path| path.rsplit('/').next()).map(str::to_owned).collect();
+        let entries = Path::new(&real).is_absolute().then(|| fs::read_dir(&real).ok()).flatten();
+        for entry in entries.into_iter().flatten().flatten() {
+            self.count_entry()?;
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+        Some(names)
+    }
+
+    fn count_entry(&mut self) -> Option<()> {
+        self.entries_seen += 1;
+        (self.entries_seen <= MAX_ENTRIES).then_some(())
+    }
+}

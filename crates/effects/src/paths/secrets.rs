@@ -1,0 +1,110 @@
+//! Which files hold private keys or credentials. Paths come in lower case.
+
+use super::lexical::beneath;
+use super::zones::is_in;
+use crate::location::Secrecy;
+use crate::wildcard::any_matches;
+
+/// Under a home folder.
+const CREDENTIALS: &[&str] = &[
+    ".aws/credentials",
+    ".aws/sso",
+    ".aws/cli",
+    ".azure",
+    ".config/gcloud",
+    ".kube/config",
+    ".docker/config.json",
+    ".config/gh/hosts.yml",
+    ".config/hub",
+    ".config/glab-cli/config.yml",
+    ".config/git/credentials",
+    ".npmrc",
+    ".yarnrc.yml",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".gem/credentials",
+    ".m2/settings.xml",
+    ".gradle/gradle.properties",
+    ".terraform.d/credentials.tfrc.json",
+    ".terraformrc",
+    ".vault-token",
+    ".my.cnf",
+    ".s3cfg",
+    ".boto",
+    ".oci",
+    ".aliyun",
+    ".config/rclone",
+    ".config/doctl",
+    ".config/op",
+    ".config/sops",
+    ".config/github-copilot",
+    ".cache/huggingface/token",
+    ".huggingface/token",
+    ".codex/auth.json",
+    ".claude/.credentials.json",
+    ".password-store",
+    ".local/share/keyrings",
+    "library/keychains",
+    "library/cookies",
+    ".bash_history",
+    ".zsh_history",
+    ".mozilla",
+    ".config/google-chrome",
+    ".config/chromium",
+    "library/application support/google/chrome",
+    "library/application support/firefox",
+    "appdata/local/google/chrome/user data",
+    "appdata/local/microsoft/edge/user data",
+    "appdata/roaming/mozilla",
+    "appdata/roaming/microsoft/credentials",
+    "appdata/roaming/github cli/hosts.yml",
+    ".bitcoin",
+    ".ethereum/keystore",
+];
+const PUBLIC_IN_SSH: &str = "*.pub known_hosts* authorized_keys* allowed_signers config config.* rc environment";
+const KEY_NAMES: &str = "id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.key *.p12 *.pfx *.ppk *.jks *.keystore *key*.pem *priv*.pem";
+const CREDENTIAL_NAMES: &str = ".env .env.* *.env .netrc _netrc .pgpass .pypirc .git-credentials .htpasswd *.kdbx \
+                                credentials.json credentials.y*ml secrets.json secrets.y*ml secrets.toml \
+                                client_secret*.json service?account*.json kubeconfig *.tfstate";
+/// Names that look secret and are made to be shown.
+const HARMLESS_NAMES: &str = "*.pub *public* *pubkey* *example* *sample* *template* *.dist *.defaults *.schema";
+
+pub(super) fn in_home(rest: &str, is_whole: bool) -> Option<Secrecy> {
+    if let Some(name) = beneath(rest, ".ssh") {
+        let is_private = if name.is_empty() { is_whole } else { !any_matches(PUBLIC_IN_SSH, name) };
+        return is_private.then_some(Secrecy::PrivateKey);
+    }
+    if beneath(rest, ".gnupg").is_some_and(|name| !any_matches("*.conf pubring*", name)) {
+        return Some(Secrecy::PrivateKey);
+    }
+    // Wide folders such as ~/.config hold far more than their secrets, so only a tool's own folder counts.
+    let is_wide = matches!(rest, ".cache" | ".cargo" | ".m2" | ".gradle" | ".codex" | ".claude" | ".local" | "library");
+    let holds_one = is_whole && !is_wide && CREDENTIALS.iter().any(|secret| beneath(secret, rest).is_some());
+    let matches_one =
+        rest.contains('*') && !rest.starts_with('*') && CREDENTIALS.iter().any(|secret| any_matches(rest, secret));
+    (is_in(rest, CREDENTIALS) || holds_one || matches_one).then_some(Secrecy::Credentials)
+}
+
+/// The settings may hold the reviewer's key.
+pub(super) fn in_dsh_home(rest: &str, is_whole: bool) -> Option<Secrecy> {
+    (rest.is_empty() && is_whole || any_matches("settings.y*ml .credentials* credentials*", rest))
+        .then_some(Secrecy::Credentials)
+}
+
+/// Secrets that their name gives away, wherever they lie.
+pub(super) fn by_name(path: &str) -> Option<Secrecy> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let secrecy = if any_matches(KEY_NAMES, name) || path.contains("/ssl/private") {
+        Secrecy::PrivateKey
+    } else if any_matches(CREDENTIAL_NAMES, name)
+        || any_matches(
+            "/etc/shadow* /etc/gshadow* */etc/master.passwd /proc/*/environ */.aws/credentials /run/secrets/*",
+            path,
+        )
+    {
+        Secrecy::Credentials
+    } else {
+        return None;
+    };
+    (!any_matches(HARMLESS_NAMES, name)).then_some(secrecy)
+}

@@ -1,0 +1,351 @@
+//! What kind of place a tidy path is.
+//!
+//! The tables are in lower case and hold on every system at once: taking `/Etc` for a system folder on Linux costs
+//! nothing, and missing it on macOS would.
+
+use std::path::Path;
+
+use super::lexical::{beneath, from_git_bash, has_drive, split, to_text};
+use super::{REMOTE_HOME, secrets};
+use crate::location::Secrecy;
+use crate::trace::UNKNOWN;
+use crate::wildcard::{any_matches, matches};
+use crate::{Extent, Location, Place, Zone};
+
+const SINKS: &str = "/dev/null /dev/zero /dev/random /dev/urandom /dev/std* /dev/tty /dev/fd/* /proc/self/fd/?";
+const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* \
+                     /dev/dm-* /dev/mapper/* /dev/root /dev/mem /physicaldrive*";
+const ACCOUNTS: &[&str] = &[
+    "etc/passwd",
+    "etc/shadow",
+    "etc/group",
+    "etc/gshadow",
+    "etc/sudoers",
+    "etc/master.passwd",
+    "windows/system32/config",
+];
+/// All that lies in these belongs to the system.
+const SYSTEM: &[&str] = &[
+    "bin",
+    "boot",
+    "dev",
+    "etc",
+    "lib",
+    "lib32",
+    "lib64",
+    "proc",
+    "run",
+    "sbin",
+    "snap",
+    "sys",
+    "usr",
+    "var",
+    "nix",
+    "system",
+    "library",
+    "windows",
+    "program files",
+    "program files (x86)",
+    "programdata",
+];
+/// Losing one of these breaks the machine, as losing a folder of [`SYSTEM`] does.
+const SYSTEM_TOPS: &[&str] = &[
+    "opt",
+    "applications",
+    "private",
+    "usr/bin",
+    "usr/sbin",
+    "usr/lib",
+    "usr/lib64",
+    "usr/libexec",
+    "usr/share",
+    "usr/local",
+    "var/lib",
+    "var/lib/dpkg",
+    "var/lib/rpm",
+    "boot/efi",
+    "boot/grub",
+    "lib/modules",
+    "system/library",
+    "windows/system32",
+];
+/// Data that people keep inside the system's folders.
+const NOT_SYSTEM: &[&str] = &["var/www", "var/tmp", "var/folders", "run/media", "run/user", "dev/shm"];
+/// Under a home folder: what a login, a shell or an everyday tool reads and acts on by itself.
+const STARTUP: &[&str] = &[
+    ".bashrc",
+    ".bash_profile",
+    ".bash_login",
+    ".bash_logout",
+    ".bash_aliases",
+    ".profile",
+    ".zshrc",
+    ".zshenv",
+    ".zprofile",
+    ".zlogin",
+    ".kshrc",
+    ".cshrc",
+    ".tcshrc",
+    ".xprofile",
+    ".xinitrc",
+    ".xsession",
+    ".pam_environment",
+    ".config/fish",
+    ".config/autostart",
+    ".config/systemd",
+    ".config/environment.d",
+    ".config/powershell",
+    ".local/share/systemd",
+    "library/launchagents",
+    "documents/powershell",
+    "documents/windowspowershell",
+    "appdata/roaming/microsoft/windows/start menu/programs/startup",
+    ".ssh/config",
+    ".ssh/rc",
+    ".ssh/environment",
+    ".gitconfig",
+    ".config/git/config",
+    ".config/git/hooks",
+    ".npmrc",
+    ".yarnrc",
+    ".yarnrc.yml",
+    ".pip",
+    ".config/pip",
+    ".config/uv",
+    ".cargo/config",
+    ".cargo/config.toml",
+    ".m2/settings.xml",
+    ".gradle/init.d",
+    ".gradle/init.gradle",
+    ".curlrc",
+    ".wgetrc",
+];
+/// Under a home folder.
+const CACHES: &[&str] = &[
+    ".cache",
+    "library/caches",
+    ".npm",
+    ".pnpm-store",
+    ".local/share/pnpm/store",
+    "library/pnpm/store",
+    ".yarn/cache",
+    ".yarn/berry/cache",
+    ".bun/install/cache",
+    ".node-gyp",
+    ".cargo/registry",
+    ".cargo/git",
+    "go/pkg",
+    ".gradle/caches",
+    ".gradle/wrapper",
+    ".m2/repository",
+    ".ivy2/cache",
+    ".nuget/packages",
+    ".ccache",
+    ".conda/pkgs",
+    "library/developer/xcode/deriveddata",
+    "appdata/local/npm-cache",
+    "appdata/local/pip/cache",
+    "appdata/local/go-build",
+    "appdata/local/temp",
+];
+
+/// The folders that give a path its meaning on one machine.
+#[derive(Default)]
+pub(super) struct Landmarks {
+    home: Option<String>,
+    workspace: Option<String>,
+    dsh_home: Option<String>,
+    temp: Vec<String>,
+    protected: Vec<String>,
+    secrets: Vec<String>,
+}
+
+impl Landmarks {
+    pub fn new(place: Place, mut resolve: impl FnMut(&str) -> String) -> Self {
+        let machine = place.machine;
+        let mut mark = |path: &Path| (!path.as_os_str().is_empty()).then(|| resolve(&to_text(path)));
+        Self {
+            home: mark(&machine.home),
+            workspace: mark(place.workspace),
+            dsh_home: mark(&machine.dsh_home),
+            temp: machine.temp.iter().filter_map(|path| mark(path)).collect(),
+            protected: machine.protected.iter().filter_map(|path| mark(path)).collect(),
+            secrets: machine.secrets.iter().filter_map(|path| mark(path)).collect(),
+        }
+    }
+
+    pub fn remote() -> Self {
+        Self { home: Some(REMOTE_HOME.to_owned()), temp: vec!["/tmp".to_owned()], ..Self::default() }
+    }
+
+    /// The location of a path, which is taken to exist.
+    pub fn classify(&self, path: &str, extent: Extent) -> Location {
+        let lower = path.to_lowercase();
+        let is_whole = matches!(extent, Extent::Tree | Extent::Contents);
+        let in_home = self.within_a_home(&lower);
+        let (zone, is_top) = self.zone(path, &lower, in_home, is_whole);
+        let in_dsh = self.dsh_home.as_ref().and_then(|dsh_home| beneath(&lower, &dsh_home.to_lowercase()));
+        let holds_homes = is_whole && matches!(zone, Zone::Home | Zone::Root);
+        let secrecy = (holds_homes.then_some(Secrecy::PrivateKey))
+            .or_else(|| self.secrets.iter().any(|secret| secret == path).then_some(Secrecy::Credentials))
+            .or_else(|| in_dsh.and_then(|rest| secrets::in_dsh_home(rest, is_whole)))
+            .or_else(|| in_home.and_then(|rest| secrets::in_home(rest, is_whole)))
+            .or_else(|| secrets::by_name(&lower));
+        let writable = self.workspace.iter().chain(&self.temp).any(|folder| beneath(path, folder).is_some());
+        Location { path: path.into(), shown: self.show(path), extent, zone, secrecy, is_top, exists: true, writable }
+    }
+
+    fn zone(&self, path: &str, lower: &str, in_home: Option<&str>, is_whole: bool) -> (Zone, bool) {
+        let holds = |mark: &String| is_whole && beneath(&mark.to_lowercase(), lower).is_some();
+        let from_root = from_root(lower);
+        if from_root.is_empty() {
+            return (Zone::Root, true);
+        }
+        if in_home == Some("") || self.home.iter().any(holds) || matches!(from_root, "home" | "users") {
+            return (Zone::Home, true);
+        }
+        let in_workspace = self.workspace.as_ref().and_then(|workspace| beneath(path, workspace));
+        if let Some(is_top) = self.within_dsh(lower, in_home, in_workspace.is_some(), holds) {
+            return (Zone::Dsh, is_top);
+        }
+        if let Some(zone) = in_home.and_then(special_in_home) {
+            return (zone, false);
+        }
+        if let Some(rest) = in_workspace {
+            return in_workspace_zone(&rest.to_lowercase());
+        }
+        if self.workspace.iter().any(holds) {
+            return (Zone::Outside, true);
+        }
+        // A home folder may itself lie in a temporary one.
+        let home_is_nearer = |temp: &str| in_home.is_some_and(|rest| lower.len() - rest.len() > temp.len() + 1);
+        if let Some(rest) = self.temp.iter().filter(|temp| !home_is_nearer(temp)).find_map(|temp| beneath(path, temp)) {
+            return (Zone::Temp, rest.is_empty());
+        }
+        match in_home {
+            Some(rest) if is_in(rest, CACHES) => (Zone::Cache, false),
+            Some(_) => (Zone::Outside, false),
+            None => system_zone(lower, from_root),
+        }
+    }
+
+    /// Whether the path is dsh's, and if so whether it is or holds dsh's whole home.
+    fn within_dsh(
+        &self,
+        lower: &str,
+        in_home: Option<&str>,
+        is_work: bool,
+        holds: impl Fn(&String) -> bool,
+    ) -> Option<bool> {
+        let inside = |mark: &String| beneath(lower, &mark.to_lowercase());
+        if self.dsh_home.iter().any(&holds) {
+            return Some(true);
+        }
+        if self.protected.iter().any(|mark| inside(mark).is_some() || holds(mark)) {
+            return Some(false);
+        }
+        // A workspace inside dsh's home is still the agent's to work in.
+        let keeps_workspace = |dsh_home: &String| {
+            self.workspace.iter().any(|workspace| {
+                beneath(workspace, dsh_home).is_some_and(|rest| !rest.is_empty() && !rest.starts_with("profiles"))
+            })
+        };
+        if is_work && self.dsh_home.iter().any(keeps_workspace) {
+            return None;
+        }
+        self.dsh_home.iter().find_map(inside).or_else(|| beneath(in_home?, ".dsh")).map(str::is_empty)
+    }
+
+    /// What is left of a lower-case path after the person's home folder, or after anyone else's.
+    fn within_a_home<'p>(&self, lower: &'p str) -> Option<&'p str> {
+        let own = self.home.as_ref().and_then(|home| beneath(lower, &home.to_lowercase()));
+        own.or_else(|| {
+            let path = from_root(lower);
+            let users =
+                ["home", "users"].iter().find_map(|folder| beneath(path, folder)).filter(|rest| !rest.is_empty());
+            let after_user = users.map(|rest| rest.split_once('/').map_or("", |(_, rest)| rest));
+            after_user.or_else(|| beneath(path, "root"))
+        })
+    }
+
+    fn show(&self, path: &str) -> String {
+        match self.home.as_ref().filter(|home| home.len() > 1).and_then(|home| beneath(path, home)) {
+            Some("") => "~".to_owned(),
+            Some(rest) => visible(&format!("~/{rest}")),
+            None => visible(path),
+        }
+    }
+}
+
+/// How much it matters to change a location, for choosing between a link's name and its target.
+pub(super) fn sensitivity(location: &Location) -> (bool, u8) {
+    let rank = match location.zone {
+        Zone::Root | Zone::Home | Zone::Disk | Zone::Accounts => 4,
+        Zone::Dsh => 3,
+        Zone::System | Zone::Keys => 2,
+        Zone::Startup | Zone::Hooks => 1,
+        _ => 0,
+    };
+    (rank > 1 && location.is_top, rank)
+}
+
+pub(super) fn visible(path: &str) -> String {
+    path.replace(UNKNOWN, "…").replace(char::is_control, " ")
+}
+
+/// Whether a path is one of the table's, or lies in one.
+pub(super) fn is_in(path: &str, table: &[&str]) -> bool {
+    table.iter().any(|folder| beneath(path, folder).is_some())
+}
+
+/// The path after its root, drive or mounted drive, and after the `/private` that macOS puts before some folders.
+fn from_root(lower: &str) -> &str {
+    let mounted = ["/mnt", "/cygdrive"].iter().find_map(|mount| lower.strip_prefix(mount));
+    let rest = match mounted.filter(|rest| from_git_bash(rest).is_some()) {
+        Some(rest) => &rest[2..],
+        None if has_drive(lower) => &lower[2..],
+        None => lower,
+    };
+    rest.strip_prefix("/private/").unwrap_or(rest).trim_start_matches('/')
+}
+
+fn special_in_home(rest: &str) -> Option<Zone> {
+    if is_in(rest, STARTUP) {
+        return Some(Zone::Startup);
+    }
+    let is_key = secrets::in_home(rest, true) == Some(Secrecy::PrivateKey);
+    (is_key || matches(".ssh/authorized_keys*", rest)).then_some(Zone::Keys)
+}
+
+fn in_workspace_zone(rest: &str) -> (Zone, bool) {
+    let mut in_git = split(rest).1.skip_while(|part| *part != ".git");
+    if in_git.next().is_none() {
+        return (Zone::Workspace, rest.is_empty());
+    }
+    let parts: Vec<&str> = in_git.collect();
+    let names_programs =
+        parts.contains(&"hooks") || matches!(parts.last(), Some(&("config" | "config.worktree" | "commondir")));
+    match parts.first() {
+        Some(&("refs" | "logs")) => (Zone::History, parts.len() == 1),
+        _ if names_programs => (Zone::Hooks, false),
+        None | Some(&"objects") => (Zone::History, parts.len() <= 1),
+        Some(_) => (Zone::History, false),
+    }
+}
+
+fn system_zone(lower: &str, from_root: &str) -> (Zone, bool) {
+    let zone = match () {
+        () if any_matches(SINKS, lower)
+            && lower.matches('/').count() <= 3 + usize::from(lower.starts_with("/proc")) =>
+        {
+            Zone::Sink
+        }
+        () if any_matches(DISKS, lower) => Zone::Disk,
+        () if any_matches("/proc/*/root* /proc/*/cwd* /proc/*/fd/* /dev/fd/*", lower) => Zone::Unknown,
+        () if is_in(from_root, ACCOUNTS) => Zone::Accounts,
+        () if SYSTEM.contains(&from_root) || SYSTEM_TOPS.contains(&from_root) => return (Zone::System, true),
+        () if is_in(from_root, SYSTEM) && !is_in(from_root, NOT_SYSTEM) => Zone::System,
+        () => Zone::Outside,
+    };
+    (zone, false)
+}

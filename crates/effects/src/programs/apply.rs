@@ -1,0 +1,249 @@
+//! From a call that has been read to its effects.
+
+use super::Call;
+use super::spec::{Prints, Role, Spec};
+use crate::trace::{Text, Tracer, UNKNOWN};
+use crate::{Act, Extent, TaskKey, wildcard};
+
+/// A value and one of its roles.
+type Use = (Text, Role);
+
+/// Records what a call does, and gives what it prints.
+pub(super) fn apply(tracer: &mut Tracer, mut call: Call) -> Text {
+    for (folder, _) in uses(&call).iter().filter(|(_, role)| *role == Role::Directory) {
+        tracer.enter(folder);
+    }
+    check_variables(tracer, &call.specs);
+    let in_task = tracer.in_task;
+    tracer.in_task |= call.spec.task;
+    for hook in call.specs.clone().iter().filter_map(|spec| spec.before) {
+        hook.run(tracer, &mut call);
+    }
+    tracer.in_task = in_task;
+    if only_asks_for_help(&call) {
+        tracer.record(Act::Inspect, &call.command);
+        return Text::unknown();
+    }
+    check_words(tracer, &call);
+    let uses = uses(&call);
+    take_in(tracer, &mut call, &uses);
+    for (value, role) in &uses {
+        use_value(tracer, &mut call, value, *role);
+    }
+    apply_switches(tracer, &call);
+    if !call.switched(Role::Instead) {
+        do_its_job(tracer, &mut call);
+    }
+    call.output
+}
+
+/// Judges the variables that the action hands to a program. Those of `env` hold for every program.
+pub(super) fn check_variables(tracer: &mut Tracer, specs: &[&'static Spec]) {
+    let scope = tracer.scope.clone();
+    for (name, value) in scope.exported() {
+        let (lower, assignment) = (name.to_lowercase(), format!("{name}={}", &**value).to_lowercase());
+        let applies = |pattern: &str| {
+            wildcard::matches(&pattern.to_lowercase(), if pattern.contains('=') { &assignment } else { &lower })
+        };
+        let entries = specs.iter().copied().chain(super::find("env")).flat_map(|spec| &spec.variables);
+        let matching = entries.filter(|(patterns, _)| patterns.split_whitespace().any(applies));
+        let roles: Vec<Role> = matching.flat_map(|(_, roles)| roles.0.iter().copied()).collect();
+        if roles.is_empty() {
+            tracer.record(Act::UnknownVariable, name);
+        }
+        for role in roles.into_iter().filter(|_| !value.is_empty()) {
+            match role {
+                Role::Act(act) if act.is_on_files() => drop(tracer.touch(act, value, Extent::Itself)),
+                Role::Act(act) => tracer.record(act, name),
+                Role::Obey => tracer.obey(value),
+                Role::Shell => drop(tracer.nested(|tracer| {
+                    // The programs in it inherit the variable, and must not set it off again.
+                    tracer.scope.unset(name);
+                    tracer.shell(value)
+                })),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn only_asks_for_help(call: &Call) -> bool {
+    let is_alone = call.arguments.len() == call.specs.len() && !call.spec.builtin;
+    let asks = |word: &Text| &**word == "--help" || &**word == "--version" && call.specs.len() == 1;
+    is_alone && call.arguments.last().is_some_and(asks)
+}
+
+/// Every value of a flag and every operand, once for each of its roles.
+fn uses(call: &Call) -> Vec<Use> {
+    let flags = call.flags.iter().filter_map(|flag| Some((flag.value.as_ref()?, flag.roles)));
+    let placed = call.placed_operands().into_iter().filter(|_| !call.switched(Role::Instead));
+    let operands = placed.filter_map(|(operand, roles)| Some((operand, roles?)));
+    let mut uses: Vec<Use> =
+        flags.chain(operands).flat_map(|(value, roles)| roles.iter().map(|role| (value.clone(), *role))).collect();
+    let positions = &call.spec.operands.positions;
+    if let (Some(default), Some(last)) = (&call.spec.default, positions.last())
+        && call.operands.len() + usize::from(call.pattern_is_given()) < positions.len()
+        && (call.is_recursive() || !last.has(Role::Act(Act::Read)))
+    {
+        uses.extend(last.0.iter().map(|role| (default.as_str().into(), *role)));
+    }
+    uses
+}
+
+fn check_words(tracer: &mut Tracer, call: &Call) {
+    let spec = call.spec;
+    let is_raw = spec.operands.positions.first().is_some_and(|roles| roles.has(Role::Rest)) && spec.builtin;
+    for word in call.unlisted.iter().filter(|_| !is_raw) {
+        tracer.record(Act::UnknownOption, &format!("{} {word}", call.command));
+    }
+    if let Some((extra, _)) = call.placed_operands().into_iter().find(|(_, roles)| roles.is_none()) {
+        if spec.commands.is_empty() {
+            tracer.record(Act::UnknownOption, &call.command);
+        } else {
+            tracer.record(Act::Run, &format!("{} {}", call.command, &**extra));
+        }
+    }
+    // A file named `--output=x` turns `*` into a flag.
+    for pattern in call.arguments.iter().filter(|word| word.wild && !is_raw && word.starts_with(['*', '?', '['])) {
+        if tracer.matches(pattern).is_none_or(|found| found.iter().any(|path| path.contains("/-"))) {
+            tracer.record(Act::UnknownOption, &format!("{} {}", call.command, &**pattern));
+        }
+    }
+}
+
+/// Reads its files and URLs, and works out what it prints.
+fn take_in(tracer: &mut Tracer, call: &mut Call, uses: &[Use]) {
+    let mut pieces = Vec::new();
+    for (value, role) in uses {
+        match role {
+            Role::Act(Act::Read) if matches!(&**value, "-" | "/dev/stdin") => pieces.push(call.input.clone()),
+            Role::Act(Act::Read) => pieces.push(tracer.read(value, extent(call))),
+            Role::Url => pieces.push(tracer.download(value)),
+            _ => {}
+        }
+    }
+    if !pieces.is_empty() {
+        call.data = Text::join(&pieces, "");
+        if *call.input != Text::default() {
+            call.data.origin.absorb(&call.input.origin);
+        }
+    }
+    call.output = match call.spec.prints {
+        Prints::Input if call.flags.iter().all(|flag| !flag.roles.is_empty()) && call.unlisted.is_empty() => {
+            call.data.clone()
+        }
+        // Some of a listing is still a part of the same folder.
+        Prints::SomeLines if call.data.wild => call.data.with(call.data.replace('*', &UNKNOWN.to_string())),
+        Prints::Summary => Text::unknown(),
+        Prints::Nothing => Text::default(),
+        _ => call.data.derived(),
+    };
+    if call.switched(Role::Decode) {
+        call.output.origin.fetched.get_or_insert_with(|| call.command.clone());
+    }
+}
+
+fn use_value(tracer: &mut Tracer, call: &mut Call, value: &Text, role: Role) {
+    match role {
+        Role::Act(Act::Read) => {}
+        Role::Act(act) if act.is_on_files() => change_file(tracer, call, act, value),
+        Role::Act(Act::Send) => tracer.send(value, &call.data),
+        Role::Act(act) => record(tracer, call, act, value),
+        Role::Obey => tracer.obey(value),
+        Role::Shell => call.output = tracer.code(crate::trace::Dialect::Bash, value, &[], call.input),
+        _ => {}
+    }
+}
+
+fn change_file(tracer: &mut Tracer, call: &Call, act: Act, path: &Text) {
+    let contents = if call.spec.prints == Prints::Input { call.output.clone() } else { call.data.derived() };
+    match act {
+        Act::Write if &**path == "-" => {}
+        _ if call.is_dry_run() => drop(tracer.touch(Act::List, path, extent(call))),
+        Act::Write => tracer.write(path, extent(call), &contents),
+        _ => drop(tracer.touch(act, path, extent(call))),
+    }
+}
+
+/// A flag with no value acts on the operands: on each file that is read, or on the call as a whole.
+fn apply_switches(tracer: &mut Tracer, call: &Call) {
+    for flag in &call.flags {
+        for role in flag.roles.iter().filter(|_| flag.value.is_none()) {
+            match *role {
+                Role::Act(act) if act.is_on_files() => {
+                    let is_file = |role: &Role| matches!(role, Role::Act(Act::Read | Act::List));
+                    let files = call
+                        .placed_operands()
+                        .into_iter()
+                        .filter(|(_, roles)| roles.is_some_and(|roles| roles.iter().any(is_file)));
+                    files.for_each(|(path, _)| change_file(tracer, call, act, path));
+                }
+                Role::Act(act) => record(tracer, call, act, &title(call, Some(&flag.name))),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn do_its_job(tracer: &mut Tracer, call: &mut Call) {
+    let spec = call.spec;
+    if spec.task && !tracer.in_task {
+        let directory = tracer.absolute(&".".into()).chars.into();
+        tracer.trace.tasks.push(TaskKey { command: call.command.clone(), directory, definition: [0; 32] });
+        tracer.in_task = true;
+    }
+    for role in &spec.does.0 {
+        if let Role::Act(act) = *role {
+            record(tracer, call, act, &title(call, None));
+        }
+    }
+    let placed = call.placed_operands();
+    let wrapped = placed.iter().filter(|(_, roles)| roles.is_some_and(|roles| roles.contains(&Role::Command)));
+    let wrapped: Vec<Text> = wrapped.map(|(word, _)| (*word).clone()).collect();
+    if !wrapped.is_empty() {
+        call.output = run_wrapped(tracer, &wrapped, call.input);
+    }
+    match spec.hook {
+        Some(hook) => hook.run(tracer, call),
+        None if spec.does.0.is_empty() && spec.operands.positions.is_empty() && call.operands.is_empty() => {
+            tracer.record(Act::Run, &call.command);
+        }
+        None => {}
+    }
+}
+
+/// Runs a command that may begin with assignments, as the one after `env` or `sudo` may.
+fn run_wrapped(tracer: &mut Tracer, words: &[Text], input: &Text) -> Text {
+    let mut command = words;
+    while let Some((word, rest)) = command.split_first()
+        && let Some((name, value)) = word.split_once('=').filter(|(name, _)| !name.contains('/'))
+    {
+        tracer.scope.export(name, word.with(value));
+        command = rest;
+    }
+    tracer.run(command, input)
+}
+
+fn record(tracer: &mut Tracer, call: &Call, act: Act, name: &str) {
+    // Some dry runs still run project code or reach a server, so none is taken for routine.
+    tracer.record(if call.is_dry_run() && !act.is_routine() { Act::Rehearse } else { act }, name);
+    if matches!(act, Act::Publish | Act::Post) && !call.is_dry_run() {
+        let sent = Text::join(call.arguments.iter().chain([&call.data]), "");
+        if sent.origin.secret.is_some() {
+            tracer.send(&call.program().into(), &sent);
+        }
+    }
+}
+
+/// The command with a flag and with the operands that name what it acts on.
+fn title(call: &Call, flag: Option<&str>) -> String {
+    let names =
+        |roles: &[Role]| roles.iter().any(|role| *role == Role::Name || flag.is_some() && matches!(role, Role::Act(_)));
+    let placed = call.placed_operands();
+    let named = placed.iter().filter(|(_, roles)| roles.is_some_and(names)).map(|(operand, _)| &***operand);
+    [call.command.as_str()].into_iter().chain(flag).chain(named).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn extent(call: &Call) -> Extent {
+    if call.is_recursive() { Extent::Tree } else { Extent::Itself }
+}

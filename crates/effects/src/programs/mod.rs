@@ -1,0 +1,81 @@
+//! What programs do. The knowledge is data, one file a family in `programs/`, whose README gives the format.
+//!
+//! [`spec`] is that format, [`call`] reads a command line by it, and [`apply`] turns the result into effects.
+//! Where data cannot say what a program does, it names one of the [`hooks`].
+
+mod apply;
+mod call;
+mod hooks;
+mod spec;
+
+use std::sync::OnceLock;
+
+pub(crate) use call::Call;
+
+use self::spec::Spec;
+use crate::trace::{Text, Tracer};
+use crate::{Act, Extent, wildcard};
+
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+static SPECS: [OnceLock<Option<Spec>>; COUNT] = [const { OnceLock::new() }; COUNT];
+
+/// Traces a program by its bare name, and gives what it would print.
+pub(crate) fn run(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &Text) -> Text {
+    let plain = plain_name(name);
+    let spec = find(&plain);
+    if !spec.is_some_and(|spec| spec.builtin) && !tracer.trace.programs.contains(&plain) {
+        tracer.trace.programs.push(plain.clone());
+    }
+    // Only Windows is sure to take `GIT.exe` for `git`.
+    if spec.is_none() || plain != name && !tracer.scope.backslashes {
+        tracer.record(Act::Run, name);
+    }
+    let Some(spec) = spec else { return run_unknown(tracer, arguments, input) };
+    tracer.program.clone_from(&plain);
+    apply::apply(tracer, Call::parse(plain, spec, arguments, input))
+}
+
+pub(crate) fn is_known(name: &str) -> bool {
+    find(&plain_name(name)).is_some()
+}
+
+/// Of an unknown program, only what it is handed can be judged.
+fn run_unknown(tracer: &mut Tracer, arguments: &[Text], input: &Text) -> Text {
+    let mut output = input.derived();
+    apply::check_variables(tracer, &[]);
+    for argument in arguments {
+        tracer.check_for_dsh(argument);
+        let path = argument.with(argument.rsplit(['=', '@']).next().unwrap_or_default());
+        let is_secret = |at: &crate::Location| at.secrecy.is_some() && !at.writable;
+        if path.starts_with('/') && tracer.locate(&path, Extent::Itself).iter().any(is_secret) {
+            output.origin.absorb(&tracer.read(&path, Extent::Itself).origin);
+        }
+    }
+    output
+}
+
+fn plain_name(name: &str) -> String {
+    let lower = name.to_lowercase();
+    [".exe", ".cmd", ".bat"].iter().find_map(|suffix| lower.strip_suffix(suffix)).unwrap_or(&lower).to_owned()
+}
+
+fn find(name: &str) -> Option<&'static Spec> {
+    let exact = NAMES.binary_search_by_key(&name, |(known, _)| known).ok().map(|position| &NAMES[position]);
+    let (_, index) = exact.or_else(|| PATTERNS.iter().find(|(pattern, _)| wildcard::matches(pattern, name)))?;
+    SPECS[*index].get_or_init(|| serde_json::from_str(SOURCES[*index]).ok()).as_ref()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{NAMES, PATTERNS, SOURCES, Spec};
+
+    #[test]
+    fn every_program_is_described_in_the_format() {
+        let load = |(name, index): &(&str, usize)| {
+            serde_json::from_str::<Spec>(SOURCES[*index]).err().map(|error| format!("{name}: {error}"))
+        };
+        let faults: Vec<String> = NAMES.iter().chain(PATTERNS).filter_map(load).collect();
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+}

@@ -1,0 +1,27 @@
+//! The effects that are known to be harmless.
+
+use crate::{Act, Effect, Extent, Location, Zone, file_tools};
+
+pub(super) fn is_routine(effect: &Effect) -> bool {
+    if effect.host.is_some() {
+        return false;
+    }
+    let Some(at) = effect.location() else { return effect.act.is_routine() };
+    match (effect.act, at.zone) {
+        (_, Zone::Unknown | Zone::Disk) => false,
+        (Act::List, _) | (Act::Create, Zone::Workspace | Zone::Temp) | (Act::Write | Act::Edit, Zone::Temp) => true,
+        (Act::Read, _) => !may_hide_secrets(at),
+        (Act::Write | Act::Edit, Zone::Workspace) => !at.exists || file_tools::is_file_tool(&effect.program),
+        _ => false,
+    }
+}
+
+/// Whether it is a whole folder of someone's files or of the system's state, which may hold a secret under any name.
+fn may_hide_secrets(location: &Location) -> bool {
+    let is_private = match location.zone {
+        Zone::Outside | Zone::Startup | Zone::Dsh | Zone::Accounts => true,
+        Zone::System => !location.path.starts_with("/usr"),
+        _ => false,
+    };
+    is_private && location.extent != Extent::Itself
+}

@@ -1,0 +1,203 @@
+//! Effects on files, and the memory of what the action has written so far.
+
+use super::{Origin, Secret, Text, Tracer};
+use crate::location::Secrecy;
+use crate::paths::{self, Kind};
+use crate::{Act, Extent, Location, Target, Zone};
+
+/// A file or tree that an earlier part of the action writes.
+pub(super) struct Written {
+    pub path: String,
+    pub contents: Text,
+    pub is_tree: bool,
+}
+
+impl Tracer<'_> {
+    /// Where a path leads. A pattern gives itself first, then each match that is another kind of place.
+    pub fn locate(&mut self, path: &Text, extent: Extent) -> Vec<Location> {
+        self.locate_for(Act::Read, path, extent)
+    }
+
+    /// Notes an act on a path. Pass [`Extent::Tree`] if it is recursive, else [`Extent::Itself`].
+    pub fn touch(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
+        let locations = self.note(act, path, extent);
+        if matches!(act, Act::Write | Act::Edit) {
+            self.remember(&locations, &Text::unknown());
+        }
+        locations
+    }
+
+    /// Notes a read, and gives what it would yield.
+    pub fn read(&mut self, path: &Text, extent: Extent) -> Text {
+        if let Some(host) = socket_host(path) {
+            return self.download(&path.with(host));
+        }
+        let locations = self.note(Act::Read, path, extent);
+        let contents: Vec<Text> = locations.iter().map(|location| self.contents_of(location)).collect();
+        if contents.is_empty() { Text::unknown() } else { Text::join(&contents, "") }
+    }
+
+    /// Notes that a file, or each file of a tree, is replaced by `contents`.
+    pub fn write(&mut self, path: &Text, extent: Extent, contents: &Text) {
+        if let Some(host) = socket_host(path) {
+            return self.send(&path.with(host), contents);
+        }
+        let locations = self.note(Act::Write, path, extent);
+        self.remember(&locations, contents);
+    }
+
+    /// Notes that `contents` is added to a file, which need not exist.
+    pub fn append(&mut self, path: &Text, contents: &Text) {
+        if socket_host(path).is_some() || !self.exists(path) && self.is_absent_and_plain(path) {
+            return self.write(path, Extent::Itself, contents);
+        }
+        for location in self.note(Act::Edit, path, Extent::Itself) {
+            let before = self.earlier_contents(&location).unwrap_or_else(Text::unknown);
+            self.remember(&[location], &Text::join([&before, contents], "\n"));
+        }
+    }
+
+    /// Remembers that the files under a path will be other than they are now, with no effect of its own.
+    pub fn assume_changed(&mut self, path: &Text) {
+        let locations = self.locate(path, Extent::Tree);
+        self.remember(&locations, &Text::unknown());
+    }
+
+    /// Remembers that a folder will exist.
+    pub fn assume_directory(&mut self, path: &Text) {
+        for location in self.locate(path, Extent::Itself).iter().filter(|location| location.writable) {
+            self.paths.disk.assume_directory(&paths::to_text(&location.path));
+        }
+    }
+
+    /// Remembers that `link` will be a symbolic link to `target`.
+    pub fn assume_link(&mut self, link: &Text, target: &Text) {
+        for location in self.locate_for(Act::Delete, link, Extent::Itself) {
+            self.paths.disk.assume(&paths::to_text(&location.path), Kind::Link(target.chars.clone()));
+        }
+    }
+
+    /// A path from which `contents` can be read, as in `<(command)`.
+    pub fn pipe_path(&mut self, contents: Text) -> Text {
+        let path = format!("/dev/fd/{}", 63 + self.written.len());
+        self.written.push(Written { path: path.clone(), contents, is_tree: false });
+        path.into()
+    }
+
+    /// Whether something is surely there.
+    pub fn exists(&mut self, path: &Text) -> bool {
+        self.kind(path) != Kind::Missing
+    }
+
+    /// Whether a folder is surely there.
+    pub fn is_directory(&mut self, path: &Text) -> bool {
+        self.kind(path) == Kind::Directory
+    }
+
+    /// The paths that a pattern matches now, or `None` if they cannot be listed.
+    pub fn matches(&mut self, pattern: &Text) -> Option<Vec<Text>> {
+        let absolute =
+            paths::absolute(pattern, &self.scope).filter(|_| pattern.is_known() && self.scope.host.is_none())?;
+        Some(self.paths.disk.glob(&absolute)?.into_iter().map(Text::from).collect())
+    }
+
+    /// A path made absolute, with `..` removed as a shell's `cd` does.
+    pub fn absolute(&self, path: &Text) -> Text {
+        paths::absolute(path, &self.scope).map_or_else(|| path.derived(), |absolute| path.with(paths::tidy(&absolute)))
+    }
+
+    /// Makes a folder the present one, as a program's `-C` does.
+    pub fn enter(&mut self, directory: &Text) {
+        self.scope.directory =
+            paths::absolute(directory, &self.scope).map_or_else(Text::unknown, |to| directory.with(to));
+    }
+
+    fn kind(&mut self, path: &Text) -> Kind {
+        match paths::absolute(path, &self.scope) {
+            Some(absolute) if self.scope.host.is_none() => self.paths.disk.kind_behind(&absolute),
+            _ => Kind::Missing,
+        }
+    }
+
+    /// Appending to a file that a fixed name makes important is a change, whether or not this machine has it.
+    fn is_absent_and_plain(&mut self, path: &Text) -> bool {
+        let is_plain = |zone| matches!(zone, Zone::Workspace | Zone::Temp | Zone::Outside);
+        self.locate(path, Extent::Itself)
+            .iter()
+            .all(|at| is_plain(at.zone) && !at.exists && self.written_at(at).is_none())
+    }
+
+    fn locate_for(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
+        if path.is_empty() || !self.step() {
+            return Vec::new();
+        }
+        // Removing a link leaves its target alone.
+        let follows_link = !matches!(act, Act::Delete | Act::Move) || path.ends_with(['/', '\\']);
+        self.paths.locate(path, &self.scope, extent, follows_link)
+    }
+
+    fn note(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
+        let locations = self.locate_for(act, path, extent);
+        for location in locations.iter().filter(|location| location.zone != Zone::Sink || act == Act::Delete) {
+            self.push(act, Target::Path(location.clone()));
+        }
+        locations
+    }
+
+    fn remember(&mut self, locations: &[Location], contents: &Text) {
+        for location in locations.iter().filter(|location| !matches!(location.zone, Zone::Sink | Zone::Unknown)) {
+            if !self.spend(contents.len()) {
+                return;
+            }
+            let may_stay = self.conditional && (location.exists || self.written_at(location).is_some());
+            let before = may_stay.then(|| self.text_now(location)).flatten();
+            let contents = Text::join(before.iter().chain([contents]), "\n");
+            let is_tree = location.extent != Extent::Itself;
+            self.written.push(Written { path: paths::to_text(&location.path), contents, is_tree });
+        }
+    }
+
+    /// The last write that reaches a location. A write to a tree does not reach into its `.git`.
+    pub(super) fn written_at(&self, location: &Location) -> Option<&Written> {
+        let path = paths::to_text(&location.path);
+        self.written.iter().rev().find(|written| match paths::beneath(&path, &written.path) {
+            Some("") => true,
+            Some(rest) => written.is_tree && !rest.split('/').any(|part| part == ".git"),
+            None => false,
+        })
+    }
+
+    /// What an earlier part of the action has put at a location.
+    pub(super) fn earlier_contents(&self, location: &Location) -> Option<Text> {
+        let written = self.written_at(location)?;
+        Some(if written.is_tree { written.contents.derived() } else { written.contents.clone() })
+    }
+
+    fn contents_of(&self, location: &Location) -> Text {
+        let path = paths::to_text(&location.path);
+        let is_one_file = location.extent == Extent::Itself && location.zone != Zone::Unknown;
+        let mut contents = self.earlier_contents(location).unwrap_or_else(|| match path.as_str() {
+            "/dev/null" => Text::default(),
+            _ => Text {
+                origin: Origin { file: is_one_file.then(|| path.clone()), ..Origin::default() },
+                ..Text::unknown()
+            },
+        });
+        if !is_one_file {
+            let inside = self.written.iter().filter(|written| paths::beneath(&written.path, &path).is_some());
+            inside.for_each(|written| contents.origin.absorb(&written.contents.origin));
+        }
+        let secret = location.secrecy.map(|secrecy| match secrecy {
+            Secrecy::PrivateKey => Secret::PrivateKey(location.shown.clone()),
+            Secrecy::Credentials => Secret::Store(location.shown.clone()),
+        });
+        contents.origin.secret = contents.origin.secret.take().max(secret);
+        contents
+    }
+}
+
+/// `host:port`, for bash's `/dev/tcp/host/port`.
+fn socket_host(path: &str) -> Option<String> {
+    let address = path.strip_prefix("/dev/tcp/").or_else(|| path.strip_prefix("/dev/udp/"))?;
+    Some(address.replacen('/', ":", 1))
+}

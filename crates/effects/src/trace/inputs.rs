@@ -1,0 +1,170 @@
+//! The files that an action runs or obeys: opened within limits, digested, and checked for changes.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, Metadata};
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use sha2::{Digest, Sha256};
+
+use super::{Text, Tracer};
+use crate::limit::MAX_FILES;
+use crate::{Act, Extent, Limit, Location, Target, Zone, paths};
+
+/// The most that is read of one file, and of all together. Lockfiles are large.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_TOTAL_BYTES: u64 = 48 << 20;
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    opened: BTreeMap<PathBuf, Input>,
+    /// Every file that was looked for, whether or not it is there.
+    wanted: Vec<Location>,
+    bytes_read: u64,
+}
+
+struct Input {
+    /// Unknown unless it is a plain text file within the limits.
+    text: Text,
+    digest: [u8; 32],
+    changed_at: Option<SystemTime>,
+}
+
+impl Tracer<'_> {
+    /// Opens a file that the action runs or obeys. It joins the digest, and if the agent may have written it, the
+    /// action is no longer routine. `None` means that there is no such file. What cannot be read is reported as
+    /// unknown, and comes back as unknown text. A byte order mark and CRLF line ends are removed.
+    pub fn follow(&mut self, path: &Text) -> Option<Text> {
+        let text = self.peek(path)?;
+        self.obey(path);
+        Some(text)
+    }
+
+    /// Like [`Self::follow`], for a file whose every line the caller checks, so that a change to it does not matter.
+    pub fn peek(&mut self, path: &Text) -> Option<Text> {
+        let location = self.locate(path, Extent::Itself).into_iter().next()?;
+        let text = if location.extent == Extent::Itself { self.text_now(&location) } else { Some(Text::unknown()) };
+        if text.as_ref().is_some_and(|text| !text.is_known()) {
+            self.unknown(&location.shown);
+        }
+        self.inputs.wanted.push(location);
+        text
+    }
+
+    /// Like [`Self::follow`], for a file whose contents the caller does not need, such as an executable.
+    pub fn obey(&mut self, path: &Text) {
+        for location in self.locate(path, Extent::Itself) {
+            let began = self.place.session_began;
+            let on_disk = self.open(&location).and_then(|input| input.changed_at).is_some_and(|at| at > began);
+            if location.zone != Zone::Sink && (self.written_at(&location).is_some() || on_disk && location.writable) {
+                self.push(Act::ObeyChanged, Target::Path(location.clone()));
+            }
+            self.inputs.wanted.push(location);
+        }
+    }
+
+    /// The text itself, or the contents of the file that it was read from.
+    pub fn resolve(&mut self, text: &Text) -> Text {
+        let contents = text.origin.file.as_deref().and_then(|file| self.follow(&file.into()));
+        contents.unwrap_or_else(|| text.clone())
+    }
+
+    /// What a file holds at this point of the action.
+    pub(super) fn text_now(&mut self, location: &Location) -> Option<Text> {
+        if location.zone == Zone::Unknown || self.scope.host.is_some() {
+            return Some(self.earlier_contents(location).unwrap_or_else(Text::unknown));
+        }
+        let Some(written) = self.written_at(location) else {
+            return self.open(location).map(|input| input.text.clone());
+        };
+        match (written.is_tree, written.contents.clone()) {
+            // A tree that is updated most likely keeps the file. That it may not is for `obey` to say.
+            (true, contents) if contents.origin.fetched.is_none() && location.exists => {
+                self.open(location).map(|input| input.text.clone())
+            }
+            (true, contents) => Some(contents.derived()),
+            (false, contents) => {
+                let copied =
+                    contents.origin.file.as_deref().and_then(|file| self.locate(&file.into(), Extent::Itself).pop());
+                Some(copied.and_then(|source| self.open(&source).map(|input| input.text.clone())).unwrap_or(contents))
+            }
+        }
+    }
+
+    /// A loop or a background job may write a file before it is used, though the write stands later in the line.
+    pub(super) fn note_inputs_written_later(&mut self) {
+        for location in std::mem::take(&mut self.inputs.wanted) {
+            let path = paths::to_text(&location.path);
+            if location.zone != Zone::Sink && self.written.iter().any(|written| written.path == path) {
+                self.push(Act::ObeyChanged, Target::Path(location));
+            }
+        }
+    }
+
+    fn open(&mut self, location: &Location) -> Option<&Input> {
+        if !location.exists || self.scope.host.is_some() {
+            return None;
+        }
+        if !self.inputs.opened.contains_key(&location.path) {
+            let metadata = fs::metadata(&location.path).ok()?;
+            if self.inputs.opened.len() >= MAX_FILES {
+                self.cut_short(Limit::Files);
+                return None;
+            }
+            let input = self.inputs.load(location, &metadata);
+            self.inputs.opened.insert(location.path.clone(), input);
+        }
+        self.inputs.opened.get(&location.path)
+    }
+}
+
+impl Inputs {
+    pub(super) fn digest(&self) -> [u8; 32] {
+        let mut hasher = Sha256::new();
+        for (path, input) in &self.opened {
+            hasher.update(path.as_os_str().as_encoded_bytes());
+            hasher.update([0]);
+            hasher.update(input.digest);
+        }
+        hasher.finalize().into()
+    }
+
+    fn load(&mut self, location: &Location, metadata: &Metadata) -> Input {
+        let changed_at = last_change(metadata);
+        // Opening a FIFO would block, and the files under /proc have no length to go by.
+        let is_plain = metadata.is_file() && !location.path.starts_with("/proc");
+        let fits = metadata.len() <= MAX_FILE_BYTES.min(MAX_TOTAL_BYTES - self.bytes_read);
+        let mut bytes = Vec::new();
+        let read = |file: File| file.take(metadata.len()).read_to_end(&mut bytes);
+        if !is_plain || !fits || File::open(&location.path).and_then(read).is_err() {
+            let digest = Sha256::digest(format!("{changed_at:?} {}", metadata.len())).into();
+            return Input { text: Text::unknown(), digest, changed_at };
+        }
+        self.bytes_read += metadata.len();
+        Input { text: decode(&bytes), digest: Sha256::digest(&bytes).into(), changed_at }
+    }
+}
+
+fn decode(bytes: &[u8]) -> Text {
+    // A shell too takes a file for a binary only if its first line has a NUL.
+    if bytes.iter().take_while(|byte| **byte != b'\n').any(|byte| *byte == 0) || bytes.starts_with(b"\x7fELF") {
+        return Text::unknown();
+    }
+    let text = String::from_utf8_lossy(bytes);
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").into()
+}
+
+/// `touch` can set the modification time back, but not the time of the last change to the inode.
+#[cfg(unix)]
+fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let since_epoch =
+        std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(since_epoch)
+}
+
+#[cfg(not(unix))]
+fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok().max(metadata.created().ok())
+}

@@ -1,0 +1,154 @@
+//! Starting things: a program by its arguments, a script by its path, source text by its language.
+
+use super::{Text, Tracer};
+use crate::limit::MAX_SOURCE;
+use crate::{Act, Extent, Limit, Location, Zone, bash, paths, programs, wildcard};
+
+/// Folders of a project in which a package manager puts programs under their usual names.
+const PACKAGE_BINS: &str = "*/node_modules/.bin *venv*/bin *venv*/Scripts */env/bin */env/Scripts";
+
+/// A language that source text can be traced in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Bash,
+}
+
+impl Tracer<'_> {
+    /// Traces a program with its arguments and standard input, and gives what it would print.
+    pub fn run(&mut self, command: &[Text], input: &Text) -> Text {
+        let Some((program, arguments)) = command.split_first() else { return Text::default() };
+        self.nested(|tracer| tracer.start(program, arguments, input)).unwrap_or_else(|| input.derived())
+    }
+
+    /// Traces a line for `sh -c`, and gives what it would print.
+    pub fn shell(&mut self, line: &Text) -> Text {
+        self.code(Dialect::Bash, line, &[], &Text::default())
+    }
+
+    /// Traces source text in a process of its own. `arguments` begins with the script's name.
+    pub fn code(&mut self, dialect: Dialect, source: &Text, arguments: &[Text], input: &Text) -> Text {
+        let traced = self.nested(|tracer| {
+            let source = tracer.runnable(source)?;
+            Some(match dialect {
+                Dialect::Bash => bash::trace(tracer, &source, arguments, input),
+            })
+        });
+        traced.flatten().unwrap_or_else(|| input.derived())
+    }
+
+    /// Traces a script file. `command` is its path and then its arguments.
+    pub fn script(&mut self, dialect: Dialect, command: &[Text], input: &Text) -> Text {
+        match command.first().and_then(|path| self.open_script(path, input)) {
+            Some(source) => self.code(dialect, &source, command, input),
+            None => input.derived(),
+        }
+    }
+
+    /// Notes that a file is run, and gives its text if it has any.
+    pub fn open_script(&mut self, path: &Text, input: &Text) -> Option<Text> {
+        if matches!(&**path, "-" | "/dev/stdin") {
+            return Some(input.clone());
+        }
+        let location = self.locate(path, Extent::Itself).into_iter().next()?;
+        self.record(if location.zone == Zone::Workspace { Act::RunProjectCode } else { Act::Run }, &location.shown);
+        self.follow(path)
+    }
+
+    /// Checks text that is about to be run, and gives what there is to parse of it.
+    pub fn runnable(&mut self, source: &Text) -> Option<Text> {
+        let source = self.resolve(source);
+        if let Some(from) = &source.origin.fetched {
+            self.record(Act::RunDownloaded, from);
+        }
+        if source.len() > MAX_SOURCE {
+            self.cut_short(Limit::Size);
+            return None;
+        }
+        if !source.is_known() {
+            self.unknown(&self.program.clone());
+        }
+        self.spend(source.len()).then_some(source)
+    }
+
+    fn start(&mut self, program: &Text, arguments: &[Text], input: &Text) -> Text {
+        let name = program.file_name();
+        self.program = name.to_owned();
+        if !program.is_known() || program.wild {
+            if let Some(from) = &program.origin.fetched {
+                self.record(Act::RunDownloaded, from);
+            }
+            self.unknown(program);
+            return programs::run(self, name, arguments, input);
+        }
+        let path = if program.contains(['/', '\\']) { Some(program.clone()) } else { self.shadowing(name) };
+        let Some(path) = path else { return programs::run(self, name, arguments, input) };
+        let Some(location) = self.locate(&path, Extent::Itself).into_iter().next() else { return input.derived() };
+        let spelled = self.absolute(&path);
+        let folder = paths::parent(&spelled).unwrap_or_default();
+        if wildcard::any_matches(PACKAGE_BINS, folder) && programs::is_known(name) {
+            self.obey_package_program(&path, &location);
+        } else if location.writable || !programs::is_known(name) {
+            return self.start_file(&path, arguments, input);
+        } else if location.zone != Zone::System && !self.search_path().any(|entry| entry == folder) {
+            self.record(Act::Run, &location.shown);
+        }
+        programs::run(self, name, arguments, input)
+    }
+
+    /// One that an install earlier in the same action provides is as trusted as that install.
+    fn obey_package_program(&mut self, path: &Text, location: &Location) {
+        self.obey(path);
+        if !location.writable {
+            self.record(Act::Run, &location.shown);
+        }
+    }
+
+    /// Runs a file as the system does: through the interpreter on its first line, or else through a shell.
+    fn start_file(&mut self, path: &Text, arguments: &[Text], input: &Text) -> Text {
+        let command: Vec<Text> = [path].into_iter().chain(arguments).cloned().collect();
+        let source = self.open_script(path, input);
+        let first_line = source.as_ref().and_then(|source| source.strip_prefix("#!")?.lines().next());
+        if let Some(interpreter) = first_line {
+            let interpreter = interpreter.split_whitespace().map(Text::from);
+            return self.run(&interpreter.chain(command).collect::<Vec<_>>(), input);
+        }
+        match source {
+            Some(source) if source.is_known() || source.lines().nth(1).is_some() => {
+                self.code(Dialect::Bash, &source, &command, input)
+            }
+            _ => {
+                if let Some(from) = source.and_then(|source| source.origin.fetched) {
+                    self.record(Act::RunDownloaded, &from);
+                }
+                // A binary may well be the program that it is named for.
+                programs::run(self, path.file_name(), arguments, input)
+            }
+        }
+    }
+
+    /// A file that the agent can write and that `PATH` would find under this name.
+    fn shadowing(&mut self, name: &str) -> Option<Text> {
+        let workspace = paths::to_text(self.place.workspace);
+        let is_ours = |entry: &str| {
+            !paths::is_absolute(entry)
+                || paths::beneath(entry, &workspace).is_some()
+                || self.place.machine.temp.iter().any(|temp| std::path::Path::new(entry).starts_with(temp))
+        };
+        let candidates: Vec<Text> = self
+            .search_path()
+            .filter(|entry| is_ours(entry))
+            .map(|entry| Text::from(if entry.is_empty() { "." } else { &entry }).child(name))
+            .collect();
+        candidates.into_iter().find(|candidate| {
+            let is_written = |at: &Location| self.written.iter().any(|written| at.path.as_os_str() == &*written.path);
+            let locations = self.paths.locate(candidate, &self.scope, Extent::Itself, true);
+            locations.iter().any(|at| at.zone != Zone::Unknown && at.exists && at.writable || is_written(at))
+        })
+    }
+
+    fn search_path(&self) -> impl Iterator<Item = String> + use<> {
+        let path = self.variable("PATH").unwrap_or_default();
+        let separator = if paths::has_drive(&path) || path.contains(';') { ';' } else { ':' };
+        path.split(separator).map(|entry| entry.replace('\\', "/")).collect::<Vec<_>>().into_iter()
+    }
+}
