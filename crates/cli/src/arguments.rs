@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 use effects::Language;
 
@@ -45,8 +46,22 @@ impl Arguments {
     /// The error is also how clap hands over `--help` and `--version`.
     pub(crate) fn read(arguments: Vec<String>, language: Language) -> Result<Self, clap::Error> {
         let command = language.pick(std::convert::identity as fn(_) -> _, in_chinese)(grammar());
-        Self::from_arg_matches(&command.try_get_matches_from([NAME.into()].into_iter().chain(arguments))?)
+        let explains = arguments.first().is_some_and(|first| first == "explain");
+        match command.try_get_matches_from([NAME.into()].into_iter().chain(arguments)) {
+            Ok(matches) => Self::from_arg_matches(&matches),
+            Err(error) if explains && error.kind() == ErrorKind::UnknownArgument => {
+                Err(ask_for_quotes(error, language))
+            }
+            Err(error) => Err(error),
+        }
     }
+}
+
+/// Joining loose words would judge another command than the one typed, as the shell has taken their quotes away.
+fn ask_for_quotes(mut error: clap::Error, language: Language) -> clap::Error {
+    let tip = language.pick("put the whole command in single quotes", "请用单引号把整条命令括起来");
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }
 
 fn grammar() -> clap::Command {
@@ -87,7 +102,7 @@ fn chinese(name: &str) -> &'static str {
         "version" => "显示版本",
         "build" => "用 cargo 编译原生模块；若已有可用的模块则跳过",
         "explain" => "说明一条命令会做什么、由谁决定。不会执行它",
-        "command" => "要解释的命令。请加上引号，以免被你的 shell 展开",
+        "command" => "整条命令。请用单引号括起，以免被你的 shell 展开",
         "pwsh" => "按 PowerShell 而不是 bash 解析",
         "audit" => "汇总决定日志",
         "log" => "日志文件 [默认：设置中的路径]",

@@ -8,9 +8,8 @@ use crate::{Console, Failure};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
-    /// The command. Put it in quotes, so that your own shell leaves it alone
-    #[arg(required = true, trailing_var_arg = true)]
-    command: Vec<String>,
+    /// The whole command, in single quotes, so that your own shell leaves it alone
+    command: String,
     /// Read it as PowerShell instead of bash
     #[arg(long)]
     pwsh: bool,
@@ -24,7 +23,7 @@ pub(crate) fn run(options: &Options, console: &mut Console) -> Result<(), Failur
     let scene = Scene { language: Some(language), ..Scene::reviewed(&console.directory) };
     let shell = if options.pwsh { "pwsh" } else { "bash" };
 
-    let explanation = session.explain(shell, &options.command.join(" "), scene, language);
+    let explanation = session.explain(shell, &options.command, scene, language);
     let explanation = explanation.expect("the engine was just configured");
     console.report(&explanation, &explanation.describe(language))
 }

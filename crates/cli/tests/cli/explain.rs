@@ -29,13 +29,17 @@ fn the_command_is_not_run() {
 }
 
 #[test]
-fn unquoted_words_are_one_command_and_keep_their_own_flags() {
-    let terminal = Terminal::new();
+fn options_may_follow_the_command() {
+    assert_eq!(Terminal::new().run(&["explain", "zorp tidy", "--json"]).json()["source"], "model");
+}
 
-    assert_eq!(
-        terminal.run(&["explain", "git", "push", "--force", "--json"]).out,
-        terminal.run(&["explain", "git push --force --json"]).out
-    );
+#[test]
+fn loose_words_are_not_guessed_into_a_command() {
+    for arguments in [["explain", "rm", "-rf", "build"], ["explain", "git", "add", "my file"]] {
+        let run = Terminal::new().run(&arguments);
+
+        assert!(run.code == 2 && run.err.contains("put the whole command in single quotes"), "{run:?}");
+    }
 }
 
 #[test]

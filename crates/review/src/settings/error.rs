@@ -79,8 +79,8 @@ impl Fault {
             Self::NotText => say!(language, "must be text. Put it in quotes.", "必须是文本，请加上引号。"),
             Self::NotInRange { least, most } => say!(
                 language,
-                "must be a whole number from {least} to {most}, with no quotes or unit.",
-                "必须是 {least} 到 {most} 之间的整数，不带引号和单位。"
+                "must be a whole number from {least} to {most}, with no unit.",
+                "必须是 {least} 到 {most} 之间的整数，不带单位。"
             ),
             Self::NotOneOf(choices) => {
                 say!(language, "must be one of: {}.", "必须是以下之一：{}。", choices.join(", "))

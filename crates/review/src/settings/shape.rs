@@ -63,7 +63,8 @@ fn count(value: &Value, schema: &Value) -> Result<Value, Fault> {
     let least = schema["minimum"].as_u64().unwrap_or(0);
     let most = schema["maximum"].as_u64().unwrap_or(LARGEST_COUNT);
     // JavaScript has only floats, and a whole one prints with no fraction.
-    let whole = value.as_f64().and_then(|number| number.to_string().parse::<u64>().ok());
+    let digits = value.as_f64().map(|number| number.to_string());
+    let whole = digits.as_deref().or(value.as_str()).and_then(|digits| digits.parse::<u64>().ok());
     whole.filter(|number| (least..=most).contains(number)).map(Value::from).ok_or(Fault::NotInRange { least, most })
 }
 

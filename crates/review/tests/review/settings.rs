@@ -66,8 +66,10 @@ fn off_means_the_same_in_either_version_of_yaml() {
 }
 
 #[test]
-fn a_whole_number_may_arrive_as_a_float() {
-    assert_eq!(parse(&with("reviewer.timeoutMs", json!(6e4))).reviewer.timeout_ms, 60_000);
+fn a_whole_number_may_arrive_as_a_float_or_in_quotes() {
+    for typed in [json!(6e4), json!("60000")] {
+        assert_eq!(parse(&with("reviewer.timeoutMs", typed)).reviewer.timeout_ms, 60_000);
+    }
 }
 
 #[test]
