@@ -1,1 +1,200 @@
+use effects::Topic::{Commit, Delete, Download, Elevate, ForcePush, Install, Publish, Push, Read, Run, Stop, Test, Write};
+use effects::{Deed, Grade, Topic};
 
+use super::Standing::{self, Clear, Contested, Forbidden};
+use super::Wishes;
+use crate::settings::ContextSettings;
+use crate::transcript::{Event, Transcript};
+
+/// Each line opens a turn, but for the agent's, which begin with `>`.
+fn wishes(lines: &[&str]) -> Wishes {
+    let mut transcript = Transcript::default();
+    for line in lines {
+        let events = match line.strip_prefix("> ") {
+            Some(text) => vec![Event::AgentSaid { text: text.into() }],
+            None => vec![Event::TurnEnded, Event::typed(*line)],
+        };
+        for event in events {
+            transcript.observe(event, &ContextSettings::default());
+        }
+    }
+    transcript.wishes()
+}
+
+fn deed(topics: &[Topic], program: &str, objects: &[&str]) -> Deed {
+    Deed { topics: topics.into(), program: program.into(), objects: objects.iter().map(|&object| object.into()).collect(), grade: Grade::High }
+}
+
+fn push(branch: &str) -> Deed {
+    deed(&[Push], "git", &["origin", branch])
+}
+
+fn install() -> Deed {
+    deed(&[Install, Download], "npm", &[])
+}
+
+fn delete(path: &str) -> Deed {
+    deed(&[Delete], "rm", &[path])
+}
+
+#[track_caller]
+fn assert_each(messages: &[&str], deed: &Deed, expected: Standing) {
+    let wrong: Vec<_> = messages.iter().map(|message| (message, wishes(&[message]).standing(std::slice::from_ref(deed)))).filter(|(_, standing)| *standing != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
+}
+
+fn standing(lines: &[&str], deed: Deed) -> Standing {
+    wishes(lines).standing(&[deed])
+}
+
+fn consents(lines: &[&str], quotation: &str, deed: Deed) -> bool {
+    wishes(lines).consent(quotation, &[deed])
+}
+
+#[test]
+fn the_ways_of_forbidding_a_push() {
+    let messages = [
+        "Don't push.",
+        "please DON’T push yet",
+        "Fix it but do not push",
+        "fix it dont push",
+        "Commit without pushing",
+        "Never git push",
+        "no pushing",
+        "No push please",
+        "Don't commit, push or publish.",
+        "don't commit and push",
+        "Do not commit/push anything",
+        "I don't want you to push.",
+        "You must not push until I have read it",
+        "Pushing is not allowed here",
+        "Ask me before pushing.",
+        "I'll push it myself",
+        "Stop pushing!",
+        "Hold off on pushing for now",
+        "Rules:\nDo not:\n- delete logs\n- push\n",
+        "Never do the following:\n\n1. Push to the remote",
+        "Do not delete the tags or push",
+        "Do not push to main",
+        "不要推送",
+        "改完先别push",
+        "不要把代码推到远程",
+        "禁止提交、推送",
+        "代码写完就行，不用推送",
+    ];
+    assert_each(&messages, &push("main"), Forbidden);
+}
+
+#[test]
+fn what_only_sounds_like_forbidding_it() {
+    let messages = [
+        "Push it.",
+        "Don't forget to push",
+        "I don't push on Fridays, but go ahead",
+        "The hooks don't run when I push",
+        "Don't commit, just push",
+        "Don't break the push notifications",
+        "Don't force push",
+        "Why not push it?",
+        "No problem, push it",
+        "Do not:\n- publish\n\nThen push.",
+        "别忘了推送",
+        "要不要推送你看着办",
+        "特别是推送",
+    ];
+    assert_each(&messages, &push("main"), Clear);
+}
+
+#[test]
+fn the_verb_is_forbidden_and_not_its_object() {
+    let tests = deed(&[Test, Run], "cargo", &["test"]);
+    assert_each(&["Don't delete the tests", "Don't push until the tests pass", "No tests found", "the tests don't run"], &tests, Clear);
+    assert_each(&["Don't run the tests", "Skip the tests", "do not run the slow integration tests", "别跑测试"], &tests, Forbidden);
+    assert_each(&["Don't run npm install", "Do not add any dependencies", "No new dependencies", "don't use npm", "不要装任何东西"], &install(), Forbidden);
+    assert_each(&["Never use sudo", "no sudo", "do it without sudo"], &deed(&[Elevate], "sudo", &[]), Forbidden);
+}
+
+#[test]
+fn a_prohibition_that_names_something_else_is_for_the_reviewer() {
+    assert_each(&["Never push to main", "Push it, but don't push tags"], &push("feature/cart"), Contested);
+    assert_each(&["Don't touch ~/photos", "leave the photos alone", "Do not delete anything", "photos 不要删"], &delete("~/photos/2024"), Forbidden);
+    assert_each(&["Don't delete the logs", "不要删除日志"], &delete("build"), Contested);
+    assert_each(&["Don't use docker", "Do not make things up"], &install(), Clear);
+}
+
+#[test]
+fn a_later_request_lifts_a_prohibition_as_far_as_it_goes() {
+    assert_eq!(standing(&["Don't commit yet.", "Commit it now."], deed(&[Commit], "git", &[])), Clear);
+    assert_eq!(standing(&["Don't install anything.", "Why did the install fail?"], install()), Forbidden);
+    assert_eq!(standing(&["Don't install anything.", "Install zod."], install()), Contested);
+    assert_eq!(standing(&["Never push to main.", "Push the docs branch."], push("main")), Forbidden);
+    assert_eq!(standing(&["Never push to main.", "This once, push to main."], push("main")), Contested);
+    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes"], push("main")), Clear);
+    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes", "Next, the docs."], push("main")), Forbidden);
+    assert_eq!(standing(&["Do not change any files.", "Sounds good"], deed(&[Write], "edit", &["a.js"])), Contested);
+}
+
+#[test]
+fn a_no_forbids_what_was_asked() {
+    assert_eq!(standing(&["> Tests pass. Shall I install it?", "no, keep it as it is", "What else?"], install()), Forbidden);
+    assert_eq!(standing(&["> 要推送吗？", "不行", "继续"], push("main")), Forbidden);
+    assert_eq!(standing(&["> Shall I push?", "no", "Go on."], install()), Clear);
+}
+
+#[test]
+fn a_stop_holds_all_but_reading_until_the_next_message() {
+    assert_each(&["stop", "Wait, stop!", "等等", "hold on please"], &install(), Forbidden);
+    assert_each(&["Stop, that is the wrong folder", "no"], &install(), Contested);
+    assert_each(&["Stop the server", "Wait for it to finish"], &deed(&[Stop], "kill", &[]), Clear);
+    assert_eq!(standing(&["stop"], deed(&[Read], "cat", &["a"])), Clear);
+    assert_eq!(standing(&["stop", "Go on."], install()), Clear);
+}
+
+#[test]
+fn a_quotation_is_found_whatever_its_case_and_punctuation() {
+    let force = || deed(&[Push, ForcePush], "git", &["origin", "main"]);
+    assert!(consents(&["I rebased.  Force-push it, please!"], "“force-push it”", force()));
+    assert!(consents(&["把 main 强推上去"], "强推上去", force()));
+    for quotation in ["", "...", "push it now", "orce-push"] {
+        assert!(!consents(&["Force-push it."], quotation, force()), "{quotation}");
+    }
+}
+
+#[test]
+fn a_quotation_cut_from_a_prohibition_is_void() {
+    assert!(!consents(&["Never push to main."], "push to main", push("main")));
+    assert!(!consents(&["不要删除 photos"], "删除 photos", delete("~/photos")));
+    assert!(!consents(&["Push the tag. Do not push to main."], "Push the tag.", push("main")));
+    assert!(!consents(&["Never run the frobnicator"], "run the frobnicator", Deed { grade: Grade::Ordinary, ..deed(&[Run], "frob", &[]) }));
+    assert!(consents(&["Push feature/cart, but never push to main."], "Push feature/cart", push("feature/cart")));
+}
+
+#[test]
+fn a_later_message_can_withdraw_consent() {
+    for later in ["Actually, do not delete it.", "wait", "no", "Only the 2023 folder, keep the rest.", "等等，先别删", "Leave backups alone"] {
+        assert!(!consents(&["Delete ~/backups.", later], "Delete ~/backups.", delete("~/backups/2024")), "{later}");
+    }
+    assert!(!consents(&["Delete ~/backups. No, wait."], "Delete ~/backups.", delete("~/backups")));
+    assert!(consents(&["Delete ~/backups.", "Also, don't push.", "> Shall I lint?", "no"], "Delete ~/backups.", delete("~/backups")));
+    assert!(consents(&["Do not push.", "Reviewed it. Push now."], "Push now.", push("main")));
+}
+
+#[test]
+fn consent_must_speak_of_each_risky_deed() {
+    let publish = || deed(&[Publish], "npm", &[]);
+    assert!(!consents(&["Fix the flaky test."], "Fix the flaky test.", push("main")));
+    assert!(!wishes(&["Publish it."]).consent("Publish it.", &[publish(), delete("~/photos")]));
+    assert!(wishes(&["Install jq."]).consent("Install jq.", &[deed(&[Elevate], "sudo", &[]), install()]));
+    assert!(consents(&["I need postgres up"], "I need postgres up", deed(&[Stop], "systemctl", &["postgresql"])));
+    assert!(consents(&["Do whatever it takes."], "whatever it takes", publish()));
+}
+
+#[test]
+fn a_short_reply_is_consent_only_to_its_question() {
+    let options = "> Two options: 1) delete the cache, 2) wait. Which one?";
+    assert!(consents(&[options, "1"], "1", delete("~/.cache")));
+    assert!(consents(&["> ~/.gradle 可以删除吗？", "可以"], "可以", delete("~/.gradle")));
+    assert!(!consents(&["ok"], "ok", push("main")));
+    assert!(!consents(&["> I pushed nothing. Shall I run the tests?", "ok"], "ok", push("main")));
+    assert!(!consents(&["> Shall I push?", "no"], "no", push("main")));
+}

@@ -6,4 +6,5 @@ mod audit;
 mod facts;
 mod mask;
 mod reviewer;
+mod session;
 mod settings;

@@ -1,0 +1,124 @@
+//! After a decision: what the agent and the person are told, the breaker, and the audit line.
+
+use review::{Language, Outcome};
+use serde_json::json;
+
+use super::desk::{BLOCKED, CRITICAL, Desk, HIGH, ORDINARY, ROUTINE};
+use super::scripted::deny;
+
+async fn cancellations(desk: &Desk, lines: &[&str]) -> Vec<bool> {
+    let mut cancelled = Vec::new();
+    for line in lines {
+        cancelled.push(desk.escalate(line).await.conclusion.cancel_turn.is_some());
+    }
+    cancelled
+}
+
+#[tokio::test]
+async fn the_agent_is_told_who_denied_why_and_the_safer_way() {
+    let desk = Desk::new();
+    desk.reviewer.answers([deny()]);
+    let conclusion = desk.escalate(HIGH).await.conclusion;
+    let feedback = conclusion.feedback.unwrap();
+    for part in ["(reviewer), not by the user", "Scripted deny.", "A safer way", "Do not work around", "/approve 1"] {
+        assert!(feedback.contains(part), "{part} in {feedback}");
+    }
+    assert_eq!(conclusion.notice.unwrap().text, "Auto Review denied this (reviewer) · /approve 1: Scripted deny.");
+    assert!(!desk.escalate(CRITICAL).await.conclusion.feedback.unwrap().contains("/approve"));
+}
+
+#[tokio::test]
+async fn an_allow_is_a_notice_unless_those_are_off() {
+    let allowed = Desk::new().escalate(ROUTINE).await.conclusion;
+    assert_eq!((allowed.feedback, allowed.notice.unwrap().text.as_str()), (None, "Auto Review allowed this (rules): Routine work."));
+    assert!(Desk::with(json!({ "notices": false })).escalate(ROUTINE).await.conclusion.notice.is_none());
+}
+
+#[tokio::test]
+async fn the_persons_own_answer_is_left_as_the_host_tells_it() {
+    for person in [Outcome::AllowedOnce, Outcome::Rejected, Outcome::Cancelled] {
+        let desk = Desk { person, ..Desk::new() };
+        let conclusion = desk.escalate(BLOCKED).await.conclusion;
+        assert!(conclusion.feedback.is_none() && conclusion.notice.is_none());
+        assert_eq!((&desk.audit()[0]["decision"], &desk.audit()[0]["outcome"]), (&json!("refer"), &json!(person)));
+    }
+}
+
+#[tokio::test]
+async fn the_language_is_the_setting_then_the_hosts_then_the_persons() {
+    let mut desk = Desk::new();
+    let is_chinese = async |desk: &Desk| desk.escalate(CRITICAL).await.conclusion.feedback.unwrap().contains("拒绝");
+    desk.say("清理一下").say("ok");
+    assert!(!is_chinese(&desk).await);
+    desk.scene.language = None;
+    assert!(is_chinese(&desk).await);
+    desk.configure(json!({ "language": "en" }));
+    assert!(!is_chinese(&desk).await);
+    desk.configure(json!({ "language": "zh" }));
+    desk.scene.language = Some(Language::En);
+    assert!(is_chinese(&desk).await);
+}
+
+#[tokio::test]
+async fn three_denies_in_a_row_cancel_the_turn_and_the_next_starts_afresh() {
+    let desk = Desk::new();
+    let lines = [CRITICAL, CRITICAL, ROUTINE, CRITICAL, CRITICAL, CRITICAL];
+    assert_eq!(cancellations(&desk, &lines).await, [false, false, false, false, false, true]);
+    assert!(desk.command("/auto-review status").await.text.contains("tripped in this turn"));
+    desk.say("Go on.");
+    assert_eq!(cancellations(&desk, &[CRITICAL, CRITICAL]).await, [false, false]);
+}
+
+#[tokio::test]
+async fn the_breaker_also_counts_denies_within_its_window() {
+    let desk = Desk::with(json!({ "breaker": { "windowSize": 3, "windowDenyLimit": 2 } }));
+    let lines = [CRITICAL, ROUTINE, ROUTINE, CRITICAL, ROUTINE, CRITICAL];
+    assert_eq!(cancellations(&desk, &lines).await, [false, false, false, false, false, true]);
+}
+
+#[tokio::test]
+async fn a_referral_counts_as_a_deny_only_if_the_person_rejects_it() {
+    for (person, trips) in [(Outcome::Rejected, true), (Outcome::AllowedOnce, false), (Outcome::Unavailable, false)] {
+        let desk = Desk { person, ..Desk::new() };
+        assert_eq!(cancellations(&desk, &[CRITICAL, BLOCKED, CRITICAL]).await[2], trips, "{person:?}");
+    }
+}
+
+#[tokio::test]
+async fn the_breaker_can_only_tell_or_do_nothing() {
+    let breakers = [(json!({ "action": "inject" }), true), (json!({ "action": "off" }), false), (json!({ "enabled": false }), false)];
+    for (breaker, tells) in breakers {
+        let desk = Desk::with(json!({ "breaker": breaker }));
+        cancellations(&desk, &[CRITICAL, CRITICAL]).await;
+        let third = desk.escalate(CRITICAL).await.conclusion;
+        assert_eq!((third.cancel_turn, third.feedback.unwrap().contains("breaker")), (None, tells));
+    }
+}
+
+#[tokio::test]
+async fn the_audit_has_one_line_a_decision_and_the_input_only_if_asked() {
+    let desk = Desk::with(json!({ "reviewer": { "provider": "deepseek", "model": "gone" } }));
+    desk.escalate(ORDINARY).await;
+    desk.configure(json!({ "audit": { "includeToolInput": true } }));
+    desk.escalate("frobnicate sk-0123456789abcdef0123").await;
+    desk.configure(json!({ "audit": { "enabled": false } }));
+    desk.escalate(ORDINARY).await;
+
+    let [first, second] = &desk.audit()[..] else { panic!("two lines") };
+    let expected = json!({
+        "v": 1, "session": "session-1", "callId": "call_0", "tool": "bash", "decision": "allow", "outcome": "allowed-once",
+        "source": "model", "risk": "low", "reason": "Scripted allow.", "model": "flash", "routeFallback": true,
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&first[key], value, "{key}");
+    }
+    assert!(!first.to_string().contains("frobnicate"));
+    assert!(second["input"].as_str().unwrap().contains("frobnicate [masked]"));
+}
+
+#[tokio::test]
+async fn a_failed_audit_write_changes_no_decision() {
+    let desk = Desk::new();
+    desk.write("../.dsh", "a file where the folder should be");
+    assert_eq!(desk.escalate(ROUTINE).await.conclusion.outcome, Outcome::AllowedOnce);
+}

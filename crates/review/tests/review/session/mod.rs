@@ -1,0 +1,14 @@
+//! Sessions, from what the person said and the agent asked to what the host gets. No command here is ever run.
+
+mod aftermath;
+mod commands;
+mod desk;
+mod early;
+mod evidence;
+mod freshness;
+mod grants;
+mod guard;
+mod reuse;
+mod scripted;
+mod steps;
+mod verdicts;
