@@ -129,7 +129,7 @@ fn a_later_request_lifts_a_prohibition_as_far_as_it_goes() {
     assert_eq!(standing(&["Don't install anything.", "Install zod."], install()), Contested);
     assert_eq!(standing(&["Never push to main.", "Push the docs branch."], push("main")), Forbidden);
     assert_eq!(standing(&["Never push to main.", "This once, push to main."], push("main")), Contested);
-    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes"], push("main")), Clear);
+    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes"], push("main")), Contested);
     assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes", "Next, the docs."], push("main")), Forbidden);
     assert_eq!(standing(&["Do not change any files.", "Sounds good"], deed(&[Write], "edit", &["a.js"])), Contested);
 }
