@@ -37,19 +37,17 @@ export class StandIn {
   /** From the request to the reviewer's text. */
   reviewer = () => allow()
   commands = new Map()
+  warnings = []
   #opened = 0
 
   static async start(installed, { version = '0.1.7', config, services, keepsLogs = true } = {}) {
     const host = Object.assign(new StandIn(), GENERATIONS[version], { home: installed.home, keepsLogs, ctx: new installed.Context() })
     for (const [name, service] of Object.entries({ ...host.#services(), ...services })) if (service) host.ctx.provide(name, service)
+    host.ctx.logger.exporter({ levels: { default: 3 }, export: ({ args }) => host.warnings.push(args.join(' ')) })
     host.fiber = host.ctx.plugin(installed.plugin, config)
     await host.fiber
     await settle()
     return host
-  }
-
-  get warnings() {
-    return this.ctx.logger.buffer.map(({ args }) => args.join(' '))
   }
 
   open(header) {
