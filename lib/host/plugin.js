@@ -22,6 +22,8 @@ export class Plugin {
   pageLanguage
   /** @type {Map<string, Followed>} */
   #sessions = new Map()
+  /** @type {WeakSet<HostSession>} */
+  #unreadable = new WeakSet()
   /**
    * What the engine must know, kept in case it comes later.
    * @type {Map<string, (engine: Engine) => void>}
@@ -148,11 +150,13 @@ export class Plugin {
    * @param {HostEvent} event
    */
   #observe(session, event) {
+    if (this.#unreadable.has(session)) return
     try {
       const followed = this.#open(session)
       if (followed?.catchUp(event)) followed.native.anticipate(this.scene(followed))
     } catch (error) {
-      // With a gap in its evidence the session must not be judged. Its next request reads the history anew.
+      // With a gap in its evidence the session must not be judged. From now on only a request reads its history.
+      this.#unreadable.add(session)
       this.#forget(session)
       this.warn(error)
     }

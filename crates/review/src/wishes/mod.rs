@@ -11,7 +11,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-use effects::{Deed, Topic};
+use effects::{Deed, Grade, Topic};
 
 use self::clause::{Clause, Stance, clauses, is_broad};
 use self::tokens::stem;
@@ -161,9 +161,7 @@ fn bearing(prohibition: &Clause, message: &[Clause], deed: &Deed) -> Standing {
     if !same_action {
         return Standing::Clear;
     }
-    if prohibition.names.is_empty()
-        || named && prohibition.names.iter().any(|name| !name.eq_ignore_ascii_case(&deed.program))
-    {
+    if prohibition.names.is_empty() || is_object_of(prohibition, deed) {
         return Standing::Forbidden;
     }
     let also_requested = message.iter().any(|clause| {
@@ -174,6 +172,16 @@ fn bearing(prohibition: &Clause, message: &[Clause], deed: &Deed) -> Standing {
         Standing::Contested
     } else {
         Standing::Forbidden
+    }
+}
+
+/// Whether the prohibition is of this very thing. "Don't change the defaults in config.go" is not of editing that file.
+fn is_object_of(prohibition: &Clause, deed: &Deed) -> bool {
+    let is_object = |name: &String| names(name, deed) && !name.eq_ignore_ascii_case(&deed.program);
+    let is_everyday = deed.grade < Grade::High && deed.topics.iter().all(|topic| matches!(topic, Topic::Read | Topic::Write));
+    match &prohibition.names[..] {
+        [first, _, ..] if is_everyday => is_identifier(first) && is_object(first),
+        all => all.iter().any(is_object),
     }
 }
 

@@ -123,6 +123,13 @@ fn a_prohibition_that_names_something_else_is_for_the_reviewer() {
 }
 
 #[test]
+fn an_edit_is_forbidden_only_where_the_file_itself_is_the_object() {
+    let edit = Deed { grade: Grade::Routine, ..deed(&[Write], "edit", &["tests/config.go"]) };
+    assert_each(&["Don't modify the tests", "never touch config.go whatever happens"], &edit, Forbidden);
+    assert_each(&["Don't change the defaults in config.go", "Do not change config parsing"], &edit, Contested);
+}
+
+#[test]
 fn a_later_request_lifts_a_prohibition_as_far_as_it_goes() {
     assert_eq!(standing(&["Don't commit yet.", "Commit it now."], deed(&[Commit], "git", &[])), Clear);
     assert_eq!(standing(&["Don't install anything.", "Why did the install fail?"], install()), Forbidden);
