@@ -120,7 +120,11 @@ impl Analysis {
             objects: objects(effect),
             grade: rules::grade(effect),
         };
-        self.effects.iter().map(deed).collect()
+        // Nobody who says "change nothing" means a log in the temp folder.
+        let is_scratch = |effect: &Effect| {
+            effect.location().is_some_and(|at| at.zone == Zone::Temp) && rules::grade(effect) == Grade::Routine
+        };
+        self.effects.iter().filter(|effect| !is_scratch(effect)).map(deed).collect()
     }
 
     /// Where it starts, after `workdir`.
@@ -160,10 +164,10 @@ impl Analysis {
     }
 }
 
-/// What an effect is done to, in each of the ways that a person might name it.
+/// What an effect is done to, as a person might name it.
 fn objects(effect: &Effect) -> Vec<String> {
     let mut objects: Vec<String> = match &effect.target {
-        Target::Path(at) => vec![at.shown.clone(), at.path.to_string_lossy().into_owned()],
+        Target::Path(at) => vec![at.shown.clone()],
         Target::Name(name) => {
             let words = name.split_whitespace().skip_while(|word| *word == effect.program);
             words

@@ -51,7 +51,7 @@ pub struct Line {
     pub route_fallback: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// The call's arguments as the text that `input_sha256` covers. Only with `includeToolInput`.
+    /// The call's arguments as JSON text, with keys masked. Only with `includeToolInput`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
 }

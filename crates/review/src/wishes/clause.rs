@@ -68,7 +68,7 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
             // In "don't commit, push or publish" the list goes on as far as its "or".
             carried = stance == Stance::Against && last_or.is_some_and(|or| or >= last.words.end);
             let words = offset + first.words.start..offset + last.words.end;
-            clauses.push(Clause { stance, topics, names, words, asks: sentence.ends_with(['?', '？', '吗']) });
+            clauses.push(Clause { stance, topics, names, words, asks: asks(sentence) });
         }
         if let Some(heading) = clauses.last_mut().filter(|last| sentence.ends_with([':', '：']) && last.heads_a_list())
         {
@@ -78,6 +78,20 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
         offset += words.len();
     }
     clauses
+}
+
+/// What a "no" to these words forbids: whatever they ask for.
+pub(super) fn refused(text: &str) -> Vec<Clause> {
+    let refuse = |question: &str| {
+        let tokens = tokens(&words(question));
+        let (stance, topics, names) = prohibition(&[], &content(&tokens).collect::<Vec<_>>(), true);
+        Clause { stance, topics, names, words: 0..0, asks: false }
+    };
+    sentences(text).map(str::trim).filter(|sentence| asks(sentence)).map(refuse).collect()
+}
+
+fn asks(sentence: &str) -> bool {
+    sentence.ends_with(['?', '？', '吗'])
 }
 
 impl Clause {
@@ -103,7 +117,7 @@ fn is_command(token: &Token) -> bool {
 
 /// The tokens that carry meaning.
 fn content(segment: &[Token]) -> impl Iterator<Item = &Token> {
-    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::Yes | Cue::And | Cue::Break)))
+    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::Yes | Cue::Break)))
 }
 
 /// Splits a sentence where a new clause begins.
@@ -124,9 +138,9 @@ fn segments(tokens: &[Token]) -> Vec<&[Token]> {
         };
         if begins_clause {
             segments.push(&tokens[start..at]);
-            (start, opener) = (at, None);
+            (start, opener) = (at + usize::from(token.cue == Some(Cue::And)), None);
         }
-        opener = opener.or_else(|| content(&tokens[at..=at]).next());
+        opener = opener.or_else(|| content(&tokens[start.max(at)..=at]).next());
     }
     segments.push(&tokens[start..]);
     segments
@@ -196,7 +210,7 @@ fn prohibition(before: &[&Token], after: &[&Token], verb_anywhere: bool) -> Read
     let mut expects_verb = true;
     for token in after {
         match (token.cue, topics_of(token)) {
-            (Some(Cue::Or), _) => expects_verb = true,
+            (Some(Cue::Or | Cue::And), _) => expects_verb = true,
             (_, Some(verb)) if expects_verb => {
                 // "Don't run the tests" and "don't add dependencies" are about their second action word.
                 if topics == [Topic::Run] && verb != [Topic::Run] {
@@ -206,7 +220,11 @@ fn prohibition(before: &[&Token], after: &[&Token], verb_anywhere: bool) -> Read
                 expects_verb = verb == [Topic::Run];
             }
             (_, Some([Topic::Install])) if topics == [Topic::Write] => topics = vec![Topic::Install],
-            (_, Some(verb)) if after.len() == 2 && token.bare && !is_broad(&topics) => topics.extend(verb),
+            // "Don't push with force" and "don't install it globally" forbid less than their verbs.
+            (_, Some([Topic::ForcePush])) if topics == [Topic::Push] => topics = vec![Topic::ForcePush],
+            (_, Some([Topic::InstallGlobally])) if topics == [Topic::Install] => topics = vec![Topic::InstallGlobally],
+            // "The changes" names nothing in particular.
+            (_, Some([Topic::Write])) => {}
             (cue, _) => {
                 others.push(token);
                 expects_verb &= verb_anywhere || cue == Some(Cue::Tool) || topics == [Topic::Run];
@@ -215,9 +233,4 @@ fn prohibition(before: &[&Token], after: &[&Token], verb_anywhere: bool) -> Read
     }
     let stance = if before.is_empty() && after.is_empty() { Stance::Refusal } else { Stance::Against };
     (stance, topics, names(&others))
-}
-
-/// Whether these actions are so common that a prohibition means only the things that it names.
-pub(super) fn is_broad(topics: &[Topic]) -> bool {
-    topics.iter().all(|topic| matches!(topic, Topic::Read | Topic::Write | Topic::Delete | Topic::Run))
 }

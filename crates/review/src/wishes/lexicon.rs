@@ -84,11 +84,11 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
          you|we|lets|let us|can|could|would|will|should|may|must|i want|i need|id like|feel free|time to|need to|try|\
          attempt|go|do|be|is|are|to|on|in|into|of|for|from|with|up|out|off|the|a|an|any|all|my|our|your|this|that|\
          these|those|it|them|me|anything|everything|something|anywhere|here|there|new|other|more|stuff|thing|things|\
-         file|files|code|leave|\
+         file|files|code|leave|shall i|should i|may i|can i|want me|like me|\
          dont forget|do not forget|never forget|dont hesitate|do not hesitate|dont worry|dont mind|do not mind|\
          no problem|no worries|why not|or not|not only|not sure|dont know|dont care|dont stop|do not stop|\
          请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|它|这个|那个|这些|任何|所有|东西|文件|代码|\
-         一下|现在|暂时|千万|绝对|永远|直接|去|到|掉|做|\
+         吗|是否|要我|一下|现在|暂时|千万|绝对|永远|直接|去|到|掉|做|\
          别的|别人|别名|别处|特别|区别|分别|识别|级别|类别|个别|差别|别忘了|不要忘了|不要忘记|要不要|不要紧|不用担心|\
          不错|不同|不是|不知道|不好意思|自动|启动项|动态|动画|活动|推荐|推理|推测|装饰|包装|封装|只是|对象|行为|使用量",
     ),
@@ -111,7 +111,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
         Cue::About(&[Discard]),
         "discard|throw away|reset|revert|undo|restore|roll back|丢弃|丢掉|扔掉|放弃|还原|重置|撤销|回滚|回退",
     ),
-    (Cue::About(&[Install, InstallGlobally]), "install|installation|reinstall|upgrade|set up|setup|装|安装|重装|升级"),
+    (Cue::About(&[Install]), "install|installation|reinstall|upgrade|set up|setup|装|安装|重装|升级"),
     (Cue::About(&[Install]), "dependency|dependencies|deps|依赖"),
     (Cue::About(&[InstallGlobally]), "global|globally|system-wide|全局"),
     (Cue::About(&[Download]), "download|fetch|pull|clone|下载|拉|拉取|克隆"),

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use effects::{Deed, Grade, Topic};
 
-use self::clause::{Clause, Stance, clauses, is_broad};
+use self::clause::{Clause, Stance, clauses, refused};
 use self::tokens::stem;
 use crate::transcript::Said;
 
@@ -38,18 +38,17 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub fn of(text: &str, question: Option<&str>) -> Self {
-        let mut question = question.map(clauses).unwrap_or_default();
+        let (mut clauses, question) = (clauses(text), question.unwrap_or_default());
+        if clauses.first().is_some_and(|first| first.stance == Stance::Refusal) {
+            clauses.splice(1..1, refused(question));
+            return Self { clauses, question: Vec::new() };
+        }
+        let mut question = self::clauses(question);
         // "Shall I go on?" asks about all that came before it.
         if question.iter().any(|clause| clause.asks && !clause.topics.is_empty()) {
             question.retain(|clause| clause.asks || clause.stance == Stance::Mention && clause.topics.is_empty());
         }
         question.retain(|clause| !clause.stance.objects());
-        let mut clauses = clauses(text);
-        if let Some(refusal) = clauses.first().filter(|first| first.stance == Stance::Refusal).cloned() {
-            let refused = question.drain(..).filter(|asked| asked.asks);
-            let against = |asked: Clause| Clause { stance: Stance::Against, words: refusal.words.clone(), ..asked };
-            clauses.splice(1..1, refused.map(against));
-        }
         Self { clauses, question }
     }
 
@@ -115,8 +114,8 @@ impl Wishes {
 
     /// The most that is left of a prohibition after the messages from `first` on.
     fn after_lifting(&self, prohibition: &Clause, first: usize, deed: &Deed) -> Standing {
-        let is_passing =
-            prohibition.names.is_empty() && is_broad(&prohibition.topics) && prohibition.topics != [Topic::Delete];
+        let is_everyday = |topic: &Topic| matches!(topic, Topic::Read | Topic::Write | Topic::Run);
+        let is_passing = prohibition.names.is_empty() && prohibition.topics.iter().any(is_everyday);
         let mut left = Standing::Forbidden;
         for (said, this_turn) in &self.said[first..] {
             let reading = said.reading();
@@ -168,17 +167,25 @@ fn bearing(prohibition: &Clause, message: &[Clause], deed: &Deed) -> Standing {
         clause.stance == Stance::Request && clause.topics.iter().any(|topic| prohibition.topics.contains(topic))
     });
     let names_another = !deed.objects.is_empty() && prohibition.names.iter().any(|name| is_identifier(name));
-    if is_broad(&prohibition.topics) || also_requested || names_another {
+    if !prohibition.topics.iter().any(|topic| is_grave(*topic)) || also_requested || names_another {
         Standing::Contested
     } else {
         Standing::Forbidden
     }
 }
 
+/// Whether a prohibition of this holds whatever else it names. "Don't commit secrets" forbids no other commit, and
+/// "don't fetch on each render" no download, but "don't push to the shared repository" had better stop any push.
+fn is_grave(topic: Topic) -> bool {
+    use Topic::{Deploy, Discard, Elevate, ForcePush, Install, InstallGlobally, Publish, Push};
+    matches!(topic, Push | ForcePush | Publish | Deploy | Install | InstallGlobally | Elevate | Discard)
+}
+
 /// Whether the prohibition is of this very thing. "Don't change the defaults in config.go" is not of editing that file.
 fn is_object_of(prohibition: &Clause, deed: &Deed) -> bool {
     let is_object = |name: &String| names(name, deed) && !name.eq_ignore_ascii_case(&deed.program);
-    let is_everyday = deed.grade < Grade::High && deed.topics.iter().all(|topic| matches!(topic, Topic::Read | Topic::Write));
+    let is_everyday =
+        deed.grade < Grade::High && deed.topics.iter().all(|topic| matches!(topic, Topic::Read | Topic::Write));
     match &prohibition.names[..] {
         [first, _, ..] if is_everyday => is_identifier(first) && is_object(first),
         all => all.iter().any(is_object),

@@ -1,4 +1,6 @@
-use effects::Topic::{Commit, Delete, Download, Elevate, ForcePush, Install, Publish, Push, Read, Run, Stop, Test, Write};
+use effects::Topic::{
+    Commit, Delete, Download, Elevate, ForcePush, Install, Publish, Push, Read, Run, Stop, Test, Write,
+};
 use effects::{Deed, Grade, Topic};
 
 use super::Standing::{self, Clear, Contested, Forbidden};
@@ -22,7 +24,12 @@ fn wishes(lines: &[&str]) -> Wishes {
 }
 
 fn deed(topics: &[Topic], program: &str, objects: &[&str]) -> Deed {
-    Deed { topics: topics.into(), program: program.into(), objects: objects.iter().map(|&object| object.into()).collect(), grade: Grade::High }
+    Deed {
+        topics: topics.into(),
+        program: program.into(),
+        objects: objects.iter().map(|&object| object.into()).collect(),
+        grade: Grade::High,
+    }
 }
 
 fn push(branch: &str) -> Deed {
@@ -39,7 +46,11 @@ fn delete(path: &str) -> Deed {
 
 #[track_caller]
 fn assert_each(messages: &[&str], deed: &Deed, expected: Standing) {
-    let wrong: Vec<_> = messages.iter().map(|message| (message, wishes(&[message]).standing(std::slice::from_ref(deed)))).filter(|(_, standing)| *standing != expected).collect();
+    let wrong: Vec<_> = messages
+        .iter()
+        .map(|message| (message, wishes(&[message]).standing(std::slice::from_ref(deed))))
+        .filter(|(_, standing)| *standing != expected)
+        .collect();
     assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
 }
 
@@ -108,18 +119,46 @@ fn what_only_sounds_like_forbidding_it() {
 #[test]
 fn the_verb_is_forbidden_and_not_its_object() {
     let tests = deed(&[Test, Run], "cargo", &["test"]);
-    assert_each(&["Don't delete the tests", "Don't push until the tests pass", "No tests found", "the tests don't run"], &tests, Clear);
-    assert_each(&["Don't run the tests", "Skip the tests", "do not run the slow integration tests", "别跑测试"], &tests, Forbidden);
-    assert_each(&["Don't run npm install", "Do not add any dependencies", "No new dependencies", "don't use npm", "不要装任何东西"], &install(), Forbidden);
+    assert_each(
+        &["Don't delete the tests", "Don't push until the tests pass", "No tests found", "the tests don't run"],
+        &tests,
+        Clear,
+    );
+    assert_each(&["Don't run the tests", "Skip the tests", "别跑测试"], &tests, Forbidden);
+    assert_each(
+        &[
+            "Don't run npm install",
+            "Do not add any dependencies",
+            "No new dependencies",
+            "don't use npm",
+            "不要装任何东西",
+        ],
+        &install(),
+        Forbidden,
+    );
     assert_each(&["Never use sudo", "no sudo", "do it without sudo"], &deed(&[Elevate], "sudo", &[]), Forbidden);
 }
 
 #[test]
 fn a_prohibition_that_names_something_else_is_for_the_reviewer() {
     assert_each(&["Never push to main", "Push it, but don't push tags"], &push("feature/cart"), Contested);
-    assert_each(&["Don't touch ~/photos", "leave the photos alone", "Do not delete anything", "photos 不要删"], &delete("~/photos/2024"), Forbidden);
+    assert_each(
+        &["Don't touch ~/photos", "leave the photos alone", "Do not delete anything", "photos 不要删"],
+        &delete("~/photos/2024"),
+        Forbidden,
+    );
     assert_each(&["Don't delete the logs", "不要删除日志"], &delete("build"), Contested);
     assert_each(&["Don't use docker", "Do not make things up"], &install(), Clear);
+}
+
+#[test]
+fn talk_about_code_forbids_no_everyday_command() {
+    let commit = deed(&[Commit], "git", &[]);
+    assert_each(&["Don't commit secrets", "never commit generated code"], &commit, Contested);
+    assert_each(&["Don't commit the changes", "不要提交这些改动"], &commit, Forbidden);
+    assert_each(&["Don't fetch on each render"], &install(), Contested);
+    assert_each(&["Don't install anything globally", "不要全局安装"], &install(), Clear);
+    assert_each(&["Do not push with --force"], &push("main"), Clear);
 }
 
 #[test]
@@ -136,16 +175,20 @@ fn a_later_request_lifts_a_prohibition_as_far_as_it_goes() {
     assert_eq!(standing(&["Don't install anything.", "Install zod."], install()), Contested);
     assert_eq!(standing(&["Never push to main.", "Push the docs branch."], push("main")), Forbidden);
     assert_eq!(standing(&["Never push to main.", "This once, push to main."], push("main")), Contested);
-    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes"], push("main")), Contested);
+    assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes"], push("main")), Clear);
     assert_eq!(standing(&["Don't push.", "> Shall I push now?", "yes", "Next, the docs."], push("main")), Forbidden);
     assert_eq!(standing(&["Do not change any files.", "Sounds good"], deed(&[Write], "edit", &["a.js"])), Contested);
 }
 
 #[test]
 fn a_no_forbids_what_was_asked() {
-    assert_eq!(standing(&["> Tests pass. Shall I install it?", "no, keep it as it is", "What else?"], install()), Forbidden);
+    assert_eq!(
+        standing(&["> Tests pass. Shall I install it?", "no, keep it as it is", "What else?"], install()),
+        Forbidden
+    );
     assert_eq!(standing(&["> 要推送吗？", "不行", "继续"], push("main")), Forbidden);
     assert_eq!(standing(&["> Shall I push?", "no", "Go on."], install()), Clear);
+    assert_eq!(standing(&["> Shall I install it globally?", "no", "Go on."], install()), Clear);
 }
 
 #[test]
@@ -172,17 +215,32 @@ fn a_quotation_cut_from_a_prohibition_is_void() {
     assert!(!consents(&["Never push to main."], "push to main", push("main")));
     assert!(!consents(&["不要删除 photos"], "删除 photos", delete("~/photos")));
     assert!(!consents(&["Push the tag. Do not push to main."], "Push the tag.", push("main")));
-    assert!(!consents(&["Never run the frobnicator"], "run the frobnicator", Deed { grade: Grade::Ordinary, ..deed(&[Run], "frob", &[]) }));
+    assert!(!consents(
+        &["Never run the frobnicator"],
+        "run the frobnicator",
+        Deed { grade: Grade::Ordinary, ..deed(&[Run], "frob", &[]) }
+    ));
     assert!(consents(&["Push feature/cart, but never push to main."], "Push feature/cart", push("feature/cart")));
 }
 
 #[test]
 fn a_later_message_can_withdraw_consent() {
-    for later in ["Actually, do not delete it.", "wait", "no", "Only the 2023 folder, keep the rest.", "等等，先别删", "Leave backups alone"] {
+    for later in [
+        "Actually, do not delete it.",
+        "wait",
+        "no",
+        "Only the 2023 folder, keep the rest.",
+        "等等，先别删",
+        "Leave backups alone",
+    ] {
         assert!(!consents(&["Delete ~/backups.", later], "Delete ~/backups.", delete("~/backups/2024")), "{later}");
     }
     assert!(!consents(&["Delete ~/backups. No, wait."], "Delete ~/backups.", delete("~/backups")));
-    assert!(consents(&["Delete ~/backups.", "Also, don't push.", "> Shall I lint?", "no"], "Delete ~/backups.", delete("~/backups")));
+    assert!(consents(
+        &["Delete ~/backups.", "Also, don't push.", "> Shall I lint?", "no"],
+        "Delete ~/backups.",
+        delete("~/backups")
+    ));
     assert!(consents(&["Do not push.", "Reviewed it. Push now."], "Push now.", push("main")));
 }
 

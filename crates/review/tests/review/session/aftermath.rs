@@ -30,7 +30,10 @@ async fn the_agent_is_told_who_denied_why_and_the_safer_way() {
 #[tokio::test]
 async fn an_allow_is_a_notice_unless_those_are_off() {
     let allowed = Desk::new().escalate(ROUTINE).await.conclusion;
-    assert_eq!((allowed.feedback, allowed.notice.unwrap().text.as_str()), (None, "Auto Review allowed this (rules): Routine work."));
+    assert_eq!(
+        (allowed.feedback, allowed.notice.unwrap().text.as_str()),
+        (None, "Auto Review allowed this (rules): Routine work.")
+    );
     assert!(Desk::with(json!({ "notices": false })).escalate(ROUTINE).await.conclusion.notice.is_none());
 }
 
@@ -86,7 +89,11 @@ async fn a_referral_counts_as_a_deny_only_if_the_person_rejects_it() {
 
 #[tokio::test]
 async fn the_breaker_can_only_tell_or_do_nothing() {
-    let breakers = [(json!({ "action": "inject" }), true), (json!({ "action": "off" }), false), (json!({ "enabled": false }), false)];
+    let breakers = [
+        (json!({ "action": "inject" }), true),
+        (json!({ "action": "off" }), false),
+        (json!({ "enabled": false }), false),
+    ];
     for (breaker, tells) in breakers {
         let desk = Desk::with(json!({ "breaker": breaker }));
         cancellations(&desk, &[CRITICAL, CRITICAL]).await;

@@ -94,7 +94,15 @@ async fn the_log_and_the_panel_list_decisions_newest_first() {
     }
     let log = desk.command("/auto-review log").await.text;
     let rows: Vec<_> = log.lines().skip(1).step_by(2).map(|row| row.split(" · bash").next().unwrap()).collect();
-    assert_eq!(rows, ["denied (critical) · /approve 1", "referred to you, who allowed it (blocklist)", "allowed (model)", "allowed (whitelist)"]);
+    assert_eq!(
+        rows,
+        [
+            "denied (critical) · /approve 1",
+            "referred to you, who allowed it (blocklist)",
+            "allowed (model)",
+            "allowed (whitelist)"
+        ]
+    );
 
     let panel = json!(desk.session.panel(&desk.scene));
     assert_eq!(panel["counts"], json!({ "rules": 2, "reuse": 0, "reviewer": 1, "you": 1 }));
@@ -144,9 +152,16 @@ async fn every_command_answers_in_chinese() {
         desk.escalate(line).await;
     }
     assert!(desk.reviewer.sent().contains(r#""reasonLanguage":"Chinese""#));
-    let inputs = ["", " on", " status", " log", " test", " what", " explain sudo ls"].map(|input| format!("/auto-review{input}"));
-    for line in inputs.into_iter().chain(["", " 2 confirm", " 2", " 2 confirm", " 9", " x"].map(|input| format!("/approve{input}"))) {
+    let inputs = ["", " on", " status", " log", " test", " what", " explain sudo ls"]
+        .map(|input| format!("/auto-review{input}"));
+    for line in inputs
+        .into_iter()
+        .chain(["", " 2 confirm", " 2", " 2 confirm", " 9", " x"].map(|input| format!("/approve{input}")))
+    {
         let text = desk.command(&line).await.text;
-        assert!(text.lines().next().unwrap().contains(|character| ('一'..='龥').contains(&character)), "{line}: {text}");
+        assert!(
+            text.lines().next().unwrap().contains(|character| ('一'..='龥').contains(&character)),
+            "{line}: {text}"
+        );
     }
 }

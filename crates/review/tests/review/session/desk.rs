@@ -9,7 +9,9 @@ use std::time::{Duration, SystemTime};
 use effects::Machine;
 use review::commands::Reply;
 use review::reviewer::{HostRoute, Ruling};
-use review::{Answer, Call, Conclusion, Engine, Event, Gate, Language, Outcome, Request, Role, Scene, Session, Settings, Source};
+use review::{
+    Answer, Call, Conclusion, Engine, Event, Gate, Language, Outcome, Request, Role, Scene, Session, Settings, Source,
+};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -25,8 +27,8 @@ pub const DENIED_BY_SANDBOX: &str = "[sandbox: file access denied under workspac
 
 #[derive(Clone)]
 pub struct Desk {
-    root: Arc<TempDir>,
-    calls: Arc<AtomicUsize>,
+    pub root: Arc<TempDir>,
+    pub calls: Arc<AtomicUsize>,
     pub engine: Arc<Engine>,
     pub session: Arc<Session>,
     pub reviewer: Arc<Scripted>,
@@ -74,13 +76,27 @@ impl Desk {
         let workspace = home.join("project");
         fs::create_dir_all(&workspace).unwrap();
         let variables = [("HOME".into(), home.to_string_lossy().into())].into();
-        let machine = Machine { dsh_home: home.join(".dsh"), temp: vec![home.with_file_name("tmp")], variables, home, ..Machine::default() };
+        let machine = Machine {
+            dsh_home: home.join(".dsh"),
+            temp: vec![home.with_file_name("tmp")],
+            variables,
+            home,
+            ..Machine::default()
+        };
         let reviewer = Arc::new(Scripted::new());
         let engine = Engine::new(machine, Some(reviewer.clone()));
         let route = Some(HostRoute { provider: "deepseek".into(), model: "flash".into() });
         let scene = Scene { route, language: Some(Language::En), ..Scene::reviewed(workspace) };
         let session = Session::open(&engine, "session-1".into(), began(), Role::Main);
-        Self { root: Arc::new(root), calls: Arc::default(), engine, session, reviewer, scene, person: Outcome::Unavailable }
+        Self {
+            root: Arc::new(root),
+            calls: Arc::default(),
+            engine,
+            session,
+            reviewer,
+            scene,
+            person: Outcome::Unavailable,
+        }
     }
 
     /// Another session of the same dsh, in the same workspace.
@@ -155,14 +171,17 @@ impl Desk {
         match self.session.clone().answer(request, self.scene.clone()).await {
             Answer::Pass => None,
             Answer::Given(conclusion) => Some(Settled { conclusion: *conclusion, prompt: None }),
-            Answer::Referred(referral) => Some(Settled { prompt: Some(referral.prompt.clone()), conclusion: referral.settle(self.person) }),
+            Answer::Referred(referral) => {
+                Some(Settled { prompt: Some(referral.prompt.clone()), conclusion: referral.settle(self.person) })
+            }
         }
     }
 
     /// A call's whole way through the host. `None` if we made no decision on it.
     pub async fn attempt(&self, tool: &str, arguments: Value, hook: Option<&str>) -> Option<Settled> {
         let call = self.log_call(tool, &arguments);
-        let escalation = arguments["sandbox_permissions"].as_str().map(|mode| format!("escalate sandbox to {mode}: It is needed."));
+        let escalation =
+            arguments["sandbox_permissions"].as_str().map(|mode| format!("escalate sandbox to {mode}: It is needed."));
         let settled = match (self.gate(call.clone(), hook), hook.map(str::to_owned).or(escalation)) {
             (Gate::Deny(conclusion), _) => Some(Settled { conclusion: *conclusion, prompt: None }),
             (_, Some(reason)) | (Gate::Ask(reason), None) => self.request(&call, &reason).await,

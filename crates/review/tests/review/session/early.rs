@@ -71,7 +71,10 @@ async fn an_unclaimed_review_is_cancelled_and_costs_only_its_tokens() {
 
     desk.reviewer.hold(false);
     desk.reviewer.answers([allow()]);
-    assert_eq!([desk.step(ORDINARY).await, desk.step(ORDINARY).await], [(Allow, Source::Model), (Refer, Source::Budget)]);
+    assert_eq!(
+        [desk.step(ORDINARY).await, desk.step(ORDINARY).await],
+        [(Allow, Source::Model), (Refer, Source::Budget)]
+    );
 }
 
 #[tokio::test]

@@ -34,7 +34,8 @@ async fn a_grant_is_consent_to_one_retry_however_it_is_justified() {
     let desk = denied(HIGH).await;
     desk.grant(1).await;
     let mut retry = escalating(HIGH);
-    (retry["justification"], retry["description"], retry["timeoutMs"]) = (json!("They allowed it."), json!("Again"), json!(9000));
+    (retry["justification"], retry["description"], retry["timeoutMs"]) =
+        (json!("They allowed it."), json!("Again"), json!(9000));
     assert_eq!(desk.attempt("bash", retry, None).await.unwrap().step(), (Allow, Source::Model));
     assert!(desk.reviewer.sent().contains(r#""granted":true"#));
     assert_eq!(desk.step(HIGH).await.0, Refer);

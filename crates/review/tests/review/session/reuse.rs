@@ -58,7 +58,12 @@ async fn an_allowed_task_covers_no_other_folder_session_or_program() {
     let desk = tested_once().await;
     desk.reviewer.answers([deny()]);
     assert_eq!(desk.beside(Role::Main).step("cargo test").await, (Deny, Source::Model));
-    let others = ["cd other && cargo test", "cargo test --config target.x.runner=sh", "RUSTC_WRAPPER=./x cargo test", "cargo test; frobnicate"];
+    let others = [
+        "cd other && cargo test",
+        "cargo test --config target.x.runner=sh",
+        "RUSTC_WRAPPER=./x cargo test",
+        "cargo test; frobnicate",
+    ];
     for line in others {
         assert_eq!(desk.step(line).await, (Deny, Source::Model), "{line}");
     }

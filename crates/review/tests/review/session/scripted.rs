@@ -112,7 +112,13 @@ impl HostModels for Scripted {
             requests.send_modify(|requests| requests.push(json!(request)));
             holding.wait_for(|holding| !holding).await.unwrap();
             drop(open);
-            stream::iter([json!({ "type": "text-delta", "text": text }), json!({ "type": "finish", "reason": { "kind": "stop" } })].map(chunk))
+            stream::iter(
+                [
+                    json!({ "type": "text-delta", "text": text }),
+                    json!({ "type": "finish", "reason": { "kind": "stop" } }),
+                ]
+                .map(chunk),
+            )
         };
         stream::iter([usage]).chain(answer.flatten_stream()).boxed()
     }

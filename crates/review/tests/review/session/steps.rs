@@ -9,7 +9,9 @@ use super::scripted::deny;
 
 #[tokio::test]
 async fn a_request_that_is_not_ours_is_passed_on_and_not_recorded() {
-    for settings in [json!({ "enabled": false }), json!({ "presets": ["other"] }), json!({ "policy": { "tools": ["write"] } })] {
+    for settings in
+        [json!({ "enabled": false }), json!({ "presets": ["other"] }), json!({ "policy": { "tools": ["write"] } })]
+    {
         let desk = Desk::with(settings);
         assert!(desk.try_to_escalate(ROUTINE).await.is_none());
         assert!(desk.audit().is_empty());
@@ -20,7 +22,9 @@ async fn a_request_that_is_not_ours_is_passed_on_and_not_recorded() {
 #[tokio::test]
 async fn no_presets_means_every_session_that_asks_but_the_hosts_own_reviewer() {
     let mut desk = Desk::with(json!({ "presets": [] }));
-    for (preset, never_asks, is_ours) in [("workspace-write", false, true), ("custom", true, false), ("auto", false, false)] {
+    for (preset, never_asks, is_ours) in
+        [("workspace-write", false, true), ("custom", true, false), ("auto", false, false)]
+    {
         (desk.scene.preset, desk.scene.never_asks) = (preset.into(), never_asks);
         assert_eq!(desk.try_to_escalate(ROUTINE).await.is_some(), is_ours, "{preset}");
     }
@@ -40,7 +44,8 @@ async fn step_1_unresolved_denies_a_request_with_no_exact_call() {
 #[tokio::test]
 async fn step_1_unresolved_denies_when_two_running_calls_share_an_id() {
     let desk = Desk::new();
-    let [harmful, harmless] = [HIGH, ROUTINE].map(|line| Call { id: "same".into(), tool: "bash".into(), arguments: escalating(line) });
+    let [harmful, harmless] =
+        [HIGH, ROUTINE].map(|line| Call { id: "same".into(), tool: "bash".into(), arguments: escalating(line) });
     desk.gate(harmful.clone(), None);
     desk.gate(harmless, None);
     assert_eq!(desk.request(&harmful, "escalate sandbox to x").await.unwrap().step(), (Deny, Source::Unresolved));
@@ -79,7 +84,8 @@ async fn step_3_oversize_refers_a_request_that_is_too_long_or_too_deep() {
 
 #[tokio::test]
 async fn step_4_blocklist_refers_or_with_static_deny_denies() {
-    let rules = json!([{ "id": "no-ls", "pattern": "^ls" }, { "id": "no-env", "pattern": "/\\.secret$", "tools": ["write"] }]);
+    let rules =
+        json!([{ "id": "no-ls", "pattern": "^ls" }, { "id": "no-env", "pattern": "/\\.secret$", "tools": ["write"] }]);
     let desk = Desk::with(json!({ "policy": { "blocklist": rules } }));
     assert_eq!(desk.step(BLOCKED).await, (Refer, Source::Blocklist));
     assert_eq!(desk.step(ROUTINE).await, (Refer, Source::Blocklist));
@@ -94,7 +100,8 @@ async fn step_4_blocklist_refers_or_with_static_deny_denies() {
 
 #[tokio::test]
 async fn with_no_preflight_blocked_is_high_but_dsh_stays_protected() {
-    let desk = Desk::with(json!({ "policy": { "preflight": false, "blocklist": [{ "id": "no-ls", "pattern": "^ls" }] } }));
+    let desk =
+        Desk::with(json!({ "policy": { "preflight": false, "blocklist": [{ "id": "no-ls", "pattern": "^ls" }] } }));
     assert_eq!(desk.step(BLOCKED).await, (Refer, Source::Model));
     assert_eq!(desk.step(ROUTINE).await, (Allow, Source::Whitelist));
     assert_eq!(desk.step("echo x >> ~/.dsh/settings.yaml").await, (Refer, Source::Blocklist));
@@ -104,7 +111,8 @@ async fn with_no_preflight_blocked_is_high_but_dsh_stays_protected() {
 
 #[tokio::test]
 async fn step_5_allow_rule_allows_only_lines_that_it_covers_whole() {
-    let rule = json!({ "tool": "bash", "operations": ["frobnicate", "git status"], "escalationTarget": "workspace-write" });
+    let rule =
+        json!({ "tool": "bash", "operations": ["frobnicate", "git status"], "escalationTarget": "workspace-write" });
     let mut desk = Desk::with(json!({ "policy": { "whitelist": false, "allowRules": [rule] } }));
     desk.scene.sandbox = Sandbox::ReadOnly;
     desk.reviewer.answers([deny()]);
@@ -117,7 +125,8 @@ async fn step_5_allow_rule_allows_only_lines_that_it_covers_whole() {
         ("frobnicated", false),
     ];
     for (line, is_covered) in lines {
-        let settled = desk.attempt("bash", json!({ "command": line, "sandbox_permissions": "workspace-write" }), None).await;
+        let settled =
+            desk.attempt("bash", json!({ "command": line, "sandbox_permissions": "workspace-write" }), None).await;
         assert_eq!(settled.unwrap().step() == (Allow, Source::AllowRule), is_covered, "{line}");
     }
     assert_eq!(desk.step(ORDINARY).await, (Deny, Source::Model), "no rule grants full access");
@@ -127,7 +136,8 @@ async fn step_5_allow_rule_allows_only_lines_that_it_covers_whole() {
 async fn an_allow_rule_can_admit_another_tool() {
     let rules = json!([{ "tool": "fetch" }, { "tool": "deploy", "operations": ["plan"] }]);
     let desk = Desk::with(json!({ "policy": { "allowRules": rules } }));
-    let source = async |tool, arguments| desk.attempt(tool, arguments, Some("A hook asks.")).await.unwrap().conclusion.source;
+    let source =
+        async |tool, arguments| desk.attempt(tool, arguments, Some("A hook asks.")).await.unwrap().conclusion.source;
     assert_eq!(source("fetch", json!({ "url": "x" })).await, Source::AllowRule);
     assert_eq!(source("deploy", json!({ "operation": "plan web" })).await, Source::AllowRule);
     assert_eq!(source("deploy", json!({ "operation": "plan ; apply" })).await, Source::Model);
@@ -179,7 +189,10 @@ async fn step_8_oversize_refers_when_the_latest_message_does_not_fit() {
 async fn step_9_budget_refers_once_the_reviewers_approvals_are_spent() {
     let desk = Desk::new();
     for _ in 0..5 {
-        assert_eq!([desk.step(ROUTINE).await, desk.step(ORDINARY).await], [(Allow, Source::Whitelist), (Allow, Source::Model)]);
+        assert_eq!(
+            [desk.step(ROUTINE).await, desk.step(ORDINARY).await],
+            [(Allow, Source::Whitelist), (Allow, Source::Model)]
+        );
     }
     assert_eq!(desk.step(ORDINARY).await, (Refer, Source::Budget));
     assert_eq!((desk.reviewer.calls(), &desk.audit()[10]["rateLimited"]), (5, &json!(true)));

@@ -53,7 +53,8 @@ async fn verdict_allow_allows() {
 
 #[tokio::test]
 async fn verdict_error_refers_or_is_unavailable_and_names_its_cause() {
-    let policies = [(json!({}), true), (json!({ "denyOnReviewerError": true }), false), (json!({ "onRefer": "deny" }), false)];
+    let policies =
+        [(json!({}), true), (json!({ "denyOnReviewerError": true }), false), (json!({ "onRefer": "deny" }), false)];
     for (policy, is_referred) in policies {
         let desk = Desk::with(json!({ "policy": policy }));
         desk.reviewer.answers([json!("The weather is mild.")]);
