@@ -49,6 +49,11 @@ fn trace(tracer: &mut Tracer, Action { tool, arguments }: Action) -> Option<Vec<
             tracer.code(Dialect::Bash, &line, &[], &Text::default());
             bash::plain_commands(&line, tracer.deadline())
         }
+        ("pwsh", Value::String(command)) => {
+            let line = shell_line(tracer, command);
+            tracer.code(Dialect::PowerShell, &line, &[], &Text::default());
+            None
+        }
         _ => {
             if file_tools::trace(tracer, tool, arguments).is_none() {
                 tracer.unknown(tool);

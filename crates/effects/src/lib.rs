@@ -7,6 +7,7 @@
 mod act;
 mod analysis;
 mod bash;
+mod code;
 mod effect;
 mod file_tools;
 mod grade;
@@ -15,6 +16,7 @@ mod limit;
 mod location;
 mod paths;
 mod place;
+mod powershell;
 mod programs;
 mod rules;
 mod stakes;

@@ -92,7 +92,8 @@ fn uses(call: &Call) -> Vec<Use> {
 
 fn check_words(tracer: &mut Tracer, call: &Call) {
     let spec = call.spec;
-    let is_raw = spec.operands.positions.first().is_some_and(|roles| roles.has(Role::Rest)) && spec.builtin;
+    let is_raw =
+        spec.operands.positions.first().is_some_and(|roles| roles.has(Role::Rest)) && (spec.builtin || spec.raw);
     for word in call.unlisted.iter().filter(|_| !is_raw) {
         tracer.record(Act::UnknownOption, &format!("{} {word}", call.command));
     }

@@ -7,6 +7,7 @@ mod apply;
 mod call;
 mod hooks;
 mod spec;
+mod windows;
 
 use std::sync::OnceLock;
 
@@ -33,6 +34,9 @@ pub(crate) fn run(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &T
     }
     let Some(spec) = spec else { return run_unknown(tracer, arguments, input) };
     tracer.program.clone_from(&plain);
+    if spec.windows {
+        return windows::run(tracer, plain, spec, arguments, input);
+    }
     apply::apply(tracer, Call::parse(plain, spec, arguments, input))
 }
 

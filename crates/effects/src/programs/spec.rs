@@ -16,6 +16,8 @@ pub(super) struct Spec {
     #[serde(rename = "aliases")]
     _aliases: IgnoredAny,
     pub builtin: bool,
+    pub windows: bool,
+    pub raw: bool,
     pub does: Roles,
     pub task: bool,
     pub flags: Flags,

@@ -89,6 +89,24 @@ impl Tracer<'_> {
         self.kind(path) != Kind::Missing
     }
 
+    /// Whether something is there, or an earlier part of the action writes that very file.
+    pub fn will_exist(&mut self, path: &Text) -> bool {
+        let absolute = self.absolute(path);
+        self.exists(path) || self.written.iter().any(|written| written.path == absolute.chars)
+    }
+
+    /// Like [`Self::matches`], with the files that earlier parts of the action write.
+    pub fn will_match(&mut self, pattern: &Text) -> Option<Vec<Text>> {
+        let (mut found, absolute) = (self.matches(pattern)?, self.absolute(pattern));
+        let fits = |path: &str| {
+            path.matches('/').count() == absolute.matches('/').count() && crate::wildcard::matches(&absolute, path)
+        };
+        found.extend(
+            self.written.iter().filter(|written| fits(&written.path)).map(|written| written.path.as_str().into()),
+        );
+        Some(found)
+    }
+
     /// Whether a folder is surely there.
     pub fn is_directory(&mut self, path: &Text) -> bool {
         self.kind(path) == Kind::Directory

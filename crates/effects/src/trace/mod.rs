@@ -54,6 +54,8 @@ pub(crate) struct Tracer<'a> {
     /// What is being traced may not run at all, so a file that it writes may also keep its old contents.
     pub conditional: bool,
     pub trace: Trace,
+    /// How deep the expressions of the scripts under way nest, all together.
+    pub code_depth: usize,
     paths: Paths<'a>,
     written: Vec<files::Written>,
     inputs: inputs::Inputs,
@@ -86,6 +88,7 @@ impl<'a> Tracer<'a> {
             in_task: false,
             conditional: false,
             trace: Trace::default(),
+            code_depth: 0,
             paths: Paths::new(place),
             written: Vec::new(),
             inputs: inputs::Inputs::default(),

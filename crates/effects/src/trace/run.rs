@@ -2,7 +2,7 @@
 
 use super::{Text, Tracer};
 use crate::limit::MAX_SOURCE;
-use crate::{Act, Extent, Limit, Location, Zone, bash, paths, programs, wildcard};
+use crate::{Act, Extent, Limit, Location, Zone, bash, code, paths, powershell, programs, wildcard};
 
 /// Folders of a project in which a package manager puts programs under their usual names.
 const PACKAGE_BINS: &str = "*/node_modules/.bin *venv*/bin *venv*/Scripts */env/bin */env/Scripts";
@@ -11,6 +11,12 @@ const PACKAGE_BINS: &str = "*/node_modules/.bin *venv*/bin *venv*/Scripts */env/
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Bash,
+    Python,
+    /// TypeScript too.
+    JavaScript,
+    PowerShell,
+    /// What `cmd.exe` reads.
+    Batch,
 }
 
 impl Tracer<'_> {
@@ -31,6 +37,8 @@ impl Tracer<'_> {
             let source = tracer.runnable(source)?;
             Some(match dialect {
                 Dialect::Bash => bash::trace(tracer, &source, arguments, input),
+                Dialect::Batch => powershell::batch::trace(tracer, &source, arguments, input),
+                _ => code::trace(tracer, dialect, &source, arguments, input),
             })
         });
         traced.flatten().unwrap_or_else(|| input.derived())

@@ -1,7 +1,9 @@
 //! What data cannot say. A hook reads a [`Call`], reports to the tracer, and may set what the call prints.
 
+mod interpreters;
 mod printing;
 mod shells;
+mod windows;
 
 use serde::Deserialize;
 
@@ -13,17 +15,29 @@ type Function = fn(&mut Tracer, &mut Call);
 /// The names that `hook` and `before` take in program data.
 const HOOKS: &[(&str, Function)] = &[
     ("basename", printing::basename),
+    ("bun", interpreters::bun),
+    ("certutil", windows::certutil),
+    ("cmd", windows::cmd),
+    ("deno-eval", interpreters::deno_eval),
     ("dirname", printing::dirname),
+    ("diskpart", windows::diskpart),
     ("echo", printing::echo),
     ("environment", printing::environment),
     ("joined-line", shells::joined_line),
-    ("login-shell", shells::login_shell),
     ("listing", printing::listing),
+    ("login-shell", shells::login_shell),
     ("mktemp", printing::mktemp),
+    ("node", interpreters::node),
+    ("one-liner", interpreters::one_liner),
+    ("powershell", windows::powershell),
     ("printf", printing::printf),
     ("pwd", printing::pwd),
+    ("python", interpreters::python),
     ("realpath", printing::realpath),
+    ("registry", windows::registry),
+    ("robocopy", windows::robocopy),
     ("shell", shells::shell),
+    ("taskkill", windows::taskkill),
     ("xargs", shells::xargs),
 ];
 

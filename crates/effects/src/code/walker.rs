@@ -1,0 +1,408 @@
+//! Walks lowered code, keeping what each variable may hold. Both sides of a branch are taken, and a loop's body is
+//! walked once for all its items.
+
+use std::collections::HashMap;
+
+use super::calls::{Arguments, Memo};
+use super::expr::{Expr, Operator, Pattern};
+use super::modules::Module;
+use super::syntax::MAX_NESTING;
+use super::value::{Closure, ENVIRONMENT, Value, combinations, field_of};
+use super::{library, strings};
+use crate::trace::{Dialect, Text, Tracer};
+use crate::{Act, Limit, powershell};
+
+pub(crate) type Variables = HashMap<String, Value>;
+
+pub(crate) struct Walker<'w, 'a> {
+    pub tracer: &'w mut Tracer<'a>,
+    pub dialect: Dialect,
+    /// The script's name, then its arguments.
+    pub arguments: &'w [Text],
+    pub input: Text,
+    pub printed: Text,
+    pub(super) modules: Vec<Module>,
+    /// Which of them is being walked.
+    pub(super) module: usize,
+    /// The calls under way, innermost last.
+    pub(super) frames: Vec<Frame>,
+    /// For each branch under way, what the variables that it has set held before.
+    pub(super) branches: Vec<HashMap<(Home, String), Option<Value>>>,
+    /// Functions that were handed to a library, which may call them at any time.
+    pub(super) handed_over: Vec<Closure>,
+    pub(super) memo: Memo,
+    /// The calls of `add_argument` so far.
+    pub(super) declared_options: Vec<Arguments>,
+    pub shell: powershell::State,
+}
+
+pub(super) struct Frame {
+    pub closure: Closure,
+    pub variables: Variables,
+    pub returned: Vec<Value>,
+}
+
+/// Where a variable lives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Home {
+    Module(usize),
+    Frame(usize),
+}
+
+impl<'w, 'a> Walker<'w, 'a> {
+    pub(super) fn new(
+        tracer: &'w mut Tracer<'a>,
+        dialect: Dialect,
+        main: Module,
+        arguments: &'w [Text],
+        input: &Text,
+    ) -> Self {
+        Self {
+            tracer,
+            dialect,
+            arguments,
+            input: input.clone(),
+            printed: Text::default(),
+            modules: vec![main],
+            module: 0,
+            frames: Vec::new(),
+            branches: Vec::new(),
+            handed_over: Vec::new(),
+            memo: Memo::new(),
+            declared_options: Vec::new(),
+            shell: powershell::State::default(),
+        }
+    }
+
+    pub fn is_powershell(&self) -> bool {
+        self.dialect == Dialect::PowerShell
+    }
+
+    pub fn eval(&mut self, expr: &Expr) -> Value {
+        if self.tracer.code_depth >= MAX_NESTING {
+            self.tracer.cut_short(Limit::Depth);
+            return Value::unknown();
+        }
+        self.tracer.code_depth += 1;
+        let value = self.eval_within_limits(expr);
+        self.tracer.code_depth -= 1;
+        value
+    }
+
+    fn eval_within_limits(&mut self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Text(text) => text.as_str().into(),
+            Expr::Join(parts) => self.combine(parts, |walker, parts| walker.concatenate(&parts).into()),
+            Expr::Sum(parts) => self.combine(parts, Self::sum),
+            Expr::Name(name) => self.variable(name),
+            Expr::Import(name) => self.import(name),
+            Expr::Member(owner, key) => {
+                self.combine([&**owner, &**key], |walker, pair| walker.member(&pair[0], &pair[1].text()))
+            }
+            Expr::Call(callee, arguments) => self.eval_call(callee, arguments),
+            Expr::List(items) => Value::List(self.eval_arguments(items).positional),
+            Expr::Map(entries) => self.map(entries),
+            Expr::Binary(operator, left, right) => {
+                self.combine([&**left, &**right], |walker, pair| walker.doubted(operate(*operator, &pair[0], &pair[1])))
+            }
+            Expr::Either(choices) => Value::one_of(self.eval_all(choices)),
+            Expr::Function(function) => Value::Function(Closure { function: function.clone(), module: self.module }),
+            Expr::Assign(pattern, value) => self.assign(pattern, value),
+            Expr::Block(statements) => statements.iter().fold(Value::Nothing, |_, statement| self.eval(statement)),
+            Expr::Other(parts) => self.other(parts),
+            Expr::Maybe(body) => self.maybe(|walker| walker.eval(body)),
+            Expr::Some(items) => self.eval(items).narrowed(),
+            Expr::Each(pattern, items, body) => self.each(pattern, items, body),
+            Expr::Test(condition) => self.test(condition),
+            Expr::Return(value) => self.give_back(value),
+            Expr::Shell(statement) => self.shell_statement(statement),
+            Expr::ForkBomb => {
+                self.tracer.record(Act::ForkBomb, "an endless loop");
+                Value::Nothing
+            }
+            Expr::Misread => self.unknown("code that could not be parsed"),
+        }
+    }
+
+    pub fn unknown(&mut self, what: &str) -> Value {
+        self.tracer.unknown(what);
+        Value::unknown()
+    }
+
+    /// PowerShell converts values in more ways than are worked out here. Such a result raises a grade, but cannot
+    /// make an action routine.
+    pub fn doubted(&self, value: Value) -> Value {
+        if self.is_powershell() && value.texts().iter().all(Text::is_known) {
+            Value::one_of([value, Value::unknown()])
+        } else {
+            value
+        }
+    }
+
+    fn other(&mut self, parts: &[Expr]) -> Value {
+        let values = self.eval_all(parts);
+        if self.is_powershell() {
+            // `-split` and `-replace` run a script block.
+            self.run_blocks_among(&values, &Value::unknown());
+        }
+        Value::derived(&values)
+    }
+
+    fn eval_all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Value> {
+        exprs.into_iter().map(|expr| self.eval(expr)).collect()
+    }
+
+    fn combine<'e>(
+        &mut self,
+        parts: impl IntoIterator<Item = &'e Expr>,
+        with: impl FnMut(&mut Self, Vec<Value>) -> Value,
+    ) -> Value {
+        let values = self.eval_all(parts);
+        self.for_each_combination(&values, with)
+    }
+
+    pub fn for_each_combination(
+        &mut self,
+        values: &[Value],
+        mut with: impl FnMut(&mut Self, Vec<Value>) -> Value,
+    ) -> Value {
+        let mut results = Vec::new();
+        for (turn, picked) in combinations(values).enumerate() {
+            if turn > 0 && !(self.tracer.step() && picked.iter().all(|value| self.afford(value))) {
+                results.push(Value::unknown());
+                break;
+            }
+            results.push(with(self, picked));
+        }
+        Value::one_of(results)
+    }
+
+    /// Pays for a copy of a value, so that doubling it again and again comes to an end.
+    pub fn afford(&mut self, value: &Value) -> bool {
+        value.weight().is_some_and(|weight| self.tracer.spend(weight))
+    }
+
+    /// A value as it reads inside a string.
+    pub fn spelled(&self, value: &Value) -> Text {
+        if self.is_powershell() { Text::join(&value.texts(), " ") } else { value.text() }
+    }
+
+    fn concatenate(&self, parts: &[Value]) -> Text {
+        Text::join(&parts.iter().map(|part| self.spelled(part)).collect::<Vec<_>>(), "")
+    }
+
+    fn sum(&mut self, parts: Vec<Value>) -> Value {
+        if parts[0].text().trim().parse::<f64>().is_ok() {
+            return Value::derived(&parts);
+        }
+        let is_list = |part: &Value| matches!(part, Value::List(_));
+        if !parts.iter().any(is_list) || self.is_powershell() && matches!(parts[0], Value::Text(_)) {
+            return self.concatenate(&parts).into();
+        }
+        Value::List(parts.into_iter().flat_map(spread).collect())
+    }
+
+    fn map(&mut self, entries: &[(String, Expr)]) -> Value {
+        let entry = |(key, value): &(String, Expr)| match self.eval(value) {
+            Value::Map(spread) if key.is_empty() => spread,
+            value => vec![(key.clone(), value)],
+        };
+        Value::Map(entries.iter().flat_map(entry).collect())
+    }
+
+    fn each(&mut self, pattern: &Pattern, items: &Expr, body: &Expr) -> Value {
+        let items = self.eval(items);
+        let item = if self.is_powershell() { items.each() } else { items.item() };
+        self.bind(pattern, item);
+        Value::List(vec![self.maybe(|walker| walker.eval(body))])
+    }
+
+    /// A script that tests whether a variable is empty does not go on to use it empty.
+    fn test(&mut self, condition: &Expr) -> Value {
+        self.eval(condition);
+        for tested in condition.tested() {
+            let pattern = match tested {
+                Expr::Name(name) => Pattern::Outer(name.clone()),
+                Expr::Member(owner, key) => Pattern::Member(owner.clone(), key.clone()),
+                _ => continue,
+            };
+            let is_empty = |value: &Value| *value == Value::Nothing || value.text().is_empty();
+            let value = self.eval(tested);
+            if value.clone().possibilities().iter().any(is_empty) {
+                self.bind(&pattern, value.map(|value| if is_empty(&value) { Value::unknown() } else { value }));
+            }
+        }
+        Value::Nothing
+    }
+
+    fn give_back(&mut self, value: &Expr) -> Value {
+        let value = self.eval(value);
+        let Some(frame) = self.frames.last_mut() else { return value };
+        frame.returned.push(value);
+        Value::Nothing
+    }
+
+    pub fn member(&mut self, owner: &Value, key: &Text) -> Value {
+        match owner {
+            Value::Symbol(name) if name == ENVIRONMENT => self.environment(key),
+            Value::Symbol(name) => self.symbol(&format!("{name}.{}", &**key)),
+            Value::Module(module) => self.export(*module, key),
+            Value::Map(entries) if !key.is_known() => Value::one_of(entries.iter().map(|(_, value)| value.clone())),
+            Value::Map(_) => owner.entry(key).cloned().unwrap_or_else(|| self.doubted(Value::Nothing)),
+            Value::List(items) => match key.parse::<usize>() {
+                // A listing is one pattern, and one entry of it is not all of them.
+                Ok(_) if matches!(&items[..], [Value::Text(pattern)] if pattern.wild) => items[0].clone().narrowed(),
+                Ok(index) => self.doubted(items.get(index).cloned().unwrap_or_default()),
+                Err(_) if self.is_powershell() => {
+                    Value::List(items.iter().map(|item| self.member(item, key)).collect())
+                }
+                Err(_) => Value::derived(items),
+            },
+            Value::OneOf(_) => owner.clone().map(|one| self.member(&one, key)),
+            _ => match strings::property(&owner.text(), key) {
+                Some(pattern) if pattern.wild => pattern.into(),
+                Some(property) => self.doubted(property.into()),
+                None => field_of(&owner.text(), key).into(),
+            },
+        }
+    }
+
+    /// Walks something that may not run, after which a variable may hold its old value or its new one.
+    pub fn maybe(&mut self, body: impl FnOnce(&mut Self) -> Value) -> Value {
+        let was_conditional = std::mem::replace(&mut self.tracer.conditional, true);
+        let folder = self.tracer.scope.directory.clone();
+        self.branches.push(HashMap::new());
+        let value = body(self);
+        for ((home, name), old) in self.branches.pop().unwrap_or_default() {
+            let Some(new) = self.variables_at(home).and_then(|variables| variables.remove(&name)) else { continue };
+            // In PowerShell a variable that was never set is empty, and a path built on it starts at the root.
+            let old = old.or_else(|| self.is_powershell().then(Value::unknown));
+            if let (Some(variables), Some(old)) = (self.variables_at(home), &old) {
+                variables.insert(name.clone(), old.clone());
+            }
+            self.store(home, &name, Value::one_of(old.into_iter().chain([new])));
+        }
+        if self.tracer.scope.directory != folder {
+            self.shell.may_be_in(folder);
+        }
+        self.tracer.conditional = was_conditional;
+        value
+    }
+
+    fn assign(&mut self, pattern: &Pattern, value: &Expr) -> Value {
+        let value = self.eval(value);
+        self.shell.assignments += 1;
+        self.bind(pattern, value.clone());
+        value
+    }
+
+    pub fn bind(&mut self, pattern: &Pattern, value: Value) {
+        match pattern {
+            Pattern::Local(name) => self.store(self.innermost(), name, value),
+            Pattern::Outer(name) => {
+                let fallback = Home::Module(self.module);
+                self.store(self.home_of(name).unwrap_or(fallback), name, value);
+            }
+            Pattern::Parts(parts) => {
+                for (key, part) in parts {
+                    let piece = self.member(&value, &key.as_str().into());
+                    self.bind(part, piece);
+                }
+            }
+            Pattern::Everything => self.modules[self.module].opened.push(value),
+            Pattern::Member(owner, key) => self.set_member(owner, key, value),
+            Pattern::Ignored => {}
+        }
+    }
+
+    fn set_member(&mut self, owner: &Expr, key: &Expr, value: Value) {
+        let key = self.eval(key).text();
+        match (self.eval(owner), owner) {
+            (Value::Symbol(name), _) if name == ENVIRONMENT => self.set_environment(&key, &value),
+            (Value::Symbol(name), _) if name == "module" && &*key == "exports" => {
+                self.bind(&Pattern::Everything, value)
+            }
+            (Value::Symbol(name), _) if name.ends_with("exports") => self.bind(&Pattern::Outer(key.chars), value),
+            (Value::Map(mut entries), Expr::Name(name)) => {
+                entries.push((key.chars, value));
+                self.bind(&Pattern::Outer(name.clone()), Value::Map(entries));
+            }
+            _ if key.eq_ignore_ascii_case("ServerCertificateValidationCallback") => {
+                self.tracer.record(Act::WeakenSecurity, "TLS")
+            }
+            // A property of a file or a process is the thing itself.
+            _ if self.is_powershell() => self.tracer.unknown(&format!(".{} =", &*key)),
+            _ => {}
+        }
+    }
+
+    pub fn variable(&mut self, name: &str) -> Value {
+        match self.lookup(name) {
+            Some(value) if self.afford(&value) => value,
+            Some(_) => Value::unknown(),
+            None if self.is_powershell() => self.automatic_variable(name),
+            None => self.global(name),
+        }
+    }
+
+    pub fn lookup(&mut self, name: &str) -> Option<Value> {
+        self.variables_at(self.home_of(name)?)?.get(name).cloned()
+    }
+
+    /// A name that the script has not defined: the language's own, or one that came with `import *`.
+    fn global(&mut self, name: &str) -> Value {
+        for opened in self.modules[self.module].opened.clone().iter().rev() {
+            match self.member(opened, &name.into()) {
+                Value::Symbol(symbol) if !library::knows(&symbol) => {}
+                Value::Nothing => {}
+                found => return found,
+            }
+        }
+        if name.starts_with("self.") { Value::unknown() } else { self.symbol(name) }
+    }
+
+    fn innermost(&self) -> Home {
+        let last = self.frames.len().checked_sub(1).filter(|last| self.frames[*last].closure.module == self.module);
+        last.map_or(Home::Module(self.module), Home::Frame)
+    }
+
+    /// A function sees its callers' variables. That is how PowerShell works, and it stands in for closures elsewhere.
+    fn home_of(&self, name: &str) -> Option<Home> {
+        let holds = |frame: &Frame| frame.closure.module == self.module && frame.variables.contains_key(name);
+        let in_module = || self.modules[self.module].variables.contains_key(name).then_some(Home::Module(self.module));
+        self.frames.iter().rposition(holds).map(Home::Frame).or_else(in_module)
+    }
+
+    fn variables_at(&mut self, home: Home) -> Option<&mut Variables> {
+        match home {
+            Home::Module(module) => self.modules.get_mut(module).map(|module| &mut module.variables),
+            Home::Frame(frame) => self.frames.get_mut(frame).map(|frame| &mut frame.variables),
+        }
+    }
+
+    fn store(&mut self, home: Home, name: &str, value: Value) {
+        let value = if self.afford(&value) { value } else { Value::derived([&value]) };
+        let old = self.variables_at(home).and_then(|variables| variables.insert(name.to_owned(), value));
+        if let Some(branch) = self.branches.last_mut() {
+            branch.entry((home, name.to_owned())).or_insert(old);
+        }
+    }
+}
+
+fn operate(operator: Operator, left: &Value, right: &Value) -> Value {
+    match (operator, left) {
+        (Operator::Divide, _) => strings::join_path(&[left.text(), right.text()], true).into(),
+        (Operator::Format, _) => strings::format(&left.text(), &Arguments::of(spread(right.clone()))).into(),
+        (Operator::Or, Value::Text(text)) if !text.is_known() => Value::one_of([left.clone(), right.clone()]),
+        (Operator::Or, _) => if left.is_on() { left } else { right }.clone(),
+    }
+}
+
+/// The items of a list, or else the value alone.
+pub(crate) fn spread(value: Value) -> Vec<Value> {
+    match value {
+        Value::List(items) => items,
+        Value::Nothing => Vec::new(),
+        single => vec![single],
+    }
+}
