@@ -1,6 +1,6 @@
 //! Hides keys and tokens of known formats before text leaves the machine or is written down.
 //!
-//! No pattern covers a space, a quote or shell syntax, so a command cannot hide behind the mask, and JSON stays JSON.
+//! A mask covers one word or a key's body, never a quote or shell syntax: a command keeps its shape, and JSON stays JSON.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -30,7 +30,8 @@ const TOKENS: &[&str] = &[
 /// Secrets that are told by what precedes them. The one group in each is the secret.
 const IN_CONTEXT: &[&str] = &[
     r"://[\w.%+~-]*:([\w.%+~!*=,:^-]+)@",
-    r"(?i:bearer|authorization: +(?:basic|token)) +([[:alnum:]][\w.+/~-]{15,}=*)",
+    r"(?i:authorization: +(?:basic|bearer|token)) +([\w.+/~-]{8,}=*)",
+    r"(?i:bearer) +([[:alnum:]][\w.+~-]{15,}=*)",
     r#"(?i:secret_?access_?key)\\?["']? *[=:] *\\?["']?([[:alnum:]+/]{40})"#,
     r#"(?i:api[_-]?key|_key|token|secret|password)\\?["']? *[=:] *\\?["']?([[:alnum:]][\w+-]{15,}=*)"#,
     r"PRIVATE KEY(?: BLOCK)?-----((?:(?:\r?\n|(?:\\r)?\\n)+[ \t]*(?:[[:alnum:]+/]{40,}=*|[[:alnum:]+/]+=+))+)",

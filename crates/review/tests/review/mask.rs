@@ -26,6 +26,7 @@ fn secrets_that_their_context_gives_away_are_masked() {
     for text in [
         "git clone https://me:{}@example.com/a.git",
         "redis://:{}@localhost",
+        "It wants Bearer {} there",
         "curl -H 'Authorization: Bearer {}' example.com",
         "curl -H \"authorization: Basic {}\"",
         "export DEEPSEEK_API_KEY={}; make",
@@ -48,6 +49,7 @@ fn a_private_key_loses_its_body_and_nothing_after_it() {
 fn commands_paths_and_hashes_stay_as_they_are() {
     for text in [
         "git checkout task-0123456789abcdef0123 && git show 0123456789abcdef0123456789abcdef01234567",
+        "env -u bearer scripts/remove-everything.sh",
         "TOKEN=$(cat ~/.ssh/id_rsa) SSH_KEY=/home/me/.ssh/id_ed25519_work make",
         "curl https://me:$(reboot)@example.com https://example.com:8080/a@b",
         "curl -H \"Authorization: Bearer $GITHUB_TOKEN_FOR_RELEASES\"",
