@@ -14,6 +14,7 @@ mod engine;
 pub mod facts;
 pub mod machine;
 pub mod mask;
+mod patience;
 mod request;
 pub mod reviewer;
 mod session;

@@ -10,6 +10,7 @@ use super::Need;
 use crate::call::{Call, Fingerprint, Sandbox};
 use crate::engine::Regime;
 use crate::mask::mask;
+use crate::patience;
 use crate::reviewer::HostRoute;
 use crate::settings::Settings;
 use crate::text::visible;
@@ -125,6 +126,8 @@ impl Case {
 
     /// What is at stake, for the person alone. It counts files, for a bounded time.
     pub fn stakes(&self, language: Language) -> Vec<String> {
-        effects::stakes(&self.analysis, language).iter().map(|stake| visible(stake).into_owned()).collect()
+        let analysis = self.analysis.clone();
+        let stakes = patience::limited(&self.scene.workspace, move |_| effects::stakes(&analysis, language));
+        stakes.iter().flatten().map(|stake| visible(stake).into_owned()).collect()
     }
 }

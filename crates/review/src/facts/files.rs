@@ -7,7 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::workspace::Workspace;
-use super::{MAX_NAMES, Withheld, git, patience, sensitive};
+use super::{MAX_NAMES, Withheld, git, sensitive};
+use crate::patience;
 
 /// A folder's entries are counted up to here.
 const MAX_COUNTED: usize = 10_000;
@@ -74,9 +75,9 @@ pub(super) fn text(workspace: &Workspace, path: &str, max_bytes: usize) -> Resul
     }
     let bytes = patience::limited(&real, move |real| {
         let mut bytes = Vec::new();
-        File::open(real)?.take((max_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    })?;
+        File::open(real)?.take((max_bytes as u64).saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
+    });
+    let bytes = bytes.ok_or(Withheld::Slow)??;
     if bytes.len() > max_bytes {
         return Err(Withheld::TooLarge(max_bytes));
     }

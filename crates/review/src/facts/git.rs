@@ -10,7 +10,8 @@ use git2::{Branch, ErrorCode, Repository, Status, StatusOptions};
 use serde_json::{Value, json};
 
 use super::workspace::Workspace;
-use super::{MAX_NAMES, Withheld, patience};
+use super::{MAX_NAMES, Withheld};
+use crate::patience;
 
 const MAX_TEXT_CHARS: usize = 300;
 
@@ -60,7 +61,7 @@ fn with_checkout<T: Send + 'static>(
     workspace: &Workspace,
     work: impl FnOnce(&Checkout) -> Result<T, Withheld> + Send + 'static,
 ) -> Result<T, Withheld> {
-    patience::limited(&workspace.real, |workspace| work(&Checkout::open(workspace)?))
+    patience::limited(&workspace.real, |workspace| work(&Checkout::open(workspace)?)).ok_or(Withheld::Slow)?
 }
 
 pub(super) fn remotes(workspace: &Workspace) -> Result<Value, Withheld> {

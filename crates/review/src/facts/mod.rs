@@ -5,7 +5,6 @@
 
 mod files;
 mod git;
-mod patience;
 mod sensitive;
 mod workspace;
 

@@ -10,8 +10,8 @@ use super::Session;
 use super::memory::reusable_tasks;
 use crate::call::Call;
 use crate::decision::{Asker, Case, Scene};
-use crate::request;
 use crate::reviewer::{Job, Meter, Review, Usage, off_thread};
+use crate::{patience, request};
 
 #[derive(Debug)]
 pub(crate) struct Question {
@@ -84,7 +84,9 @@ impl Session {
             };
             self.engine.reviewer.review(job).await
         };
-        let mark = off_thread(move || reusable_tasks(&marked).map(|_| Watermark::take(&marked.scene.workspace)));
+        let mark = off_thread(move || {
+            reusable_tasks(&marked).and_then(|_| patience::limited(&marked.scene.workspace, Watermark::take))
+        });
         let (review, watermark) = tokio::join!(review, mark);
         Opinion { review, usage: tab.meter.total(), watermark, case }
     }

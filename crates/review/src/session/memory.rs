@@ -11,6 +11,7 @@ use super::keep_last;
 use crate::call::Fingerprint;
 use crate::decision::{Case, Decision, Grounds};
 use crate::engine::Regime;
+use crate::patience;
 use crate::reviewer::{Risk, Ruling, Verdict};
 
 const REMEMBERED: usize = 32;
@@ -107,7 +108,10 @@ impl Session {
         drop(state);
         let Some(mut needed) = covering(case, &allowances) else { return Ok(None) };
         needed.dedup_by_key(|allowance| Arc::as_ptr(allowance));
-        if let Some(stale) = needed.iter().find(|allowance| !allowance.watermark.still_holds()) {
+        let holds = |allowance: Arc<Allowance>| {
+            patience::limited(&case.scene.workspace, move |_| allowance.watermark.still_holds())
+        };
+        if let Some(stale) = needed.iter().find(|allowance| holds(Arc::clone(allowance)) != Some(true)) {
             self.state.lock().memory.allowances.retain(|allowance| !Arc::ptr_eq(allowance, stale));
             return Err(CodeChanged);
         }

@@ -11,28 +11,19 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::Withheld;
-
 const LIMIT: Duration = Duration::from_secs(2);
 
 static OVERDUE: Mutex<BTreeMap<PathBuf, JoinHandle<()>>> = Mutex::new(BTreeMap::new());
 
 /// The result of `work` on `path`, if it comes in time.
-pub(super) fn limited<T: Send + 'static>(
-    path: &Path,
-    work: impl FnOnce(&Path) -> Result<T, Withheld> + Send + 'static,
-) -> Result<T, Withheld> {
+pub(crate) fn limited<T: Send + 'static>(path: &Path, work: impl FnOnce(&Path) -> T + Send + 'static) -> Option<T> {
     if is_overdue(path) {
-        return Err(Withheld::Slow);
+        return None;
     }
     let (sender, receiver) = mpsc::channel();
     let owned = path.to_owned();
-    let thread =
-        thread::Builder::new().name("auto-review-fact".into()).spawn(move || drop(sender.send(work(&owned))))?;
-    receiver.recv_timeout(LIMIT).unwrap_or_else(|_| {
-        OVERDUE.lock().insert(path.to_owned(), thread);
-        Err(Withheld::Slow)
-    })
+    let thread = thread::Builder::new().spawn(move || drop(sender.send(work(&owned)))).ok()?;
+    receiver.recv_timeout(LIMIT).inspect_err(|_| drop(OVERDUE.lock().insert(path.to_owned(), thread))).ok()
 }
 
 fn is_overdue(path: &Path) -> bool {
