@@ -177,6 +177,8 @@ impl Telling<'_> {
         let hint =
             self.denial.filter(|denial| denial.is_grantable()).map(|denial| format!(" · /approve {}", denial.number));
         let text = say!(language, "{verdict}{}: {}", "{verdict}{}：{}", hint.unwrap_or_default(), self.reason());
-        Some(Notice { summary: shortened(&text, SUMMARY_CHARS).into(), text })
+        // The host puts the plugin's name before the summary, and has one line for both.
+        let summary = shortened(text.trim_start_matches(NAME).trim_start(), SUMMARY_CHARS).into();
+        Some(Notice { summary, text })
     }
 }
