@@ -7,7 +7,7 @@ export const en = {
     intro: 'Answers approval requests for you in sessions whose permission is “Review for me”.',
     budgets: 'Budgets',
     disclosure: 'What leaves this machine',
-    sentTo: (/** @type {string} */ route) => `Reviewer: ${route}`,
+    sentTo: (/** @type {string} */ route) => `Sent to ${route}:`,
   },
   model: {
     label: 'Reviewer model',
