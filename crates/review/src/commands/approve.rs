@@ -127,7 +127,7 @@ impl Session {
         let text = say!(
             language,
             "Allowed one retry of request {number}. The agent is asked to make it.",
-            "已允许重试请求 {number} 一次，并已通知代理。"
+            "已允许重试请求 {number} 一次，并已通知智能体。"
         );
         Some(Reply { prompt_agent: Some(prompt), record: Some(Record::of(&denial, language)), ..Reply::success(text) })
     }
@@ -142,10 +142,10 @@ fn refusal(denial: &Denial, language: Language) -> Option<String> {
         ),
         Grounds::Unresolved => (
             "Its call is unknown, so there is nothing to allow. Ask the agent to try again.",
-            "找不到对应的调用，无法授权。请让代理重新尝试。",
+            "找不到对应的调用，无法授权。请让智能体重新尝试。",
         ),
         Grounds::Subagent(_) => {
-            ("A subagent cannot retry. Ask the main agent to do it.", "子代理无法重试。请让主代理来执行。")
+            ("A subagent cannot retry. Ask the main agent to do it.", "子代理无法重试。请让主智能体来执行。")
         }
         _ if denial.awaits_retry() => ("One retry of it is already allowed.", "已经允许重试一次。"),
         _ => return None,

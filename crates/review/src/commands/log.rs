@@ -89,8 +89,8 @@ impl Row {
     fn describe(&self, language: Language) -> String {
         let Self { tool, summary, reason, .. } = self;
         let then = match (self.decision, self.outcome) {
-            (Ruling::Refer, Outcome::AllowedOnce) => language.pick(", who allowed it", "，你已允许"),
-            (Ruling::Refer, Outcome::Rejected) => language.pick(", who rejected it", "，你已拒绝"),
+            (Ruling::Refer, Outcome::AllowedOnce) => language.pick(", and you allowed it", "，你已允许"),
+            (Ruling::Refer, Outcome::Rejected) => language.pick(", and you rejected it", "，你已拒绝"),
             (Ruling::Refer, _) => language.pick(", unanswered", "，未作答"),
             _ => "",
         };

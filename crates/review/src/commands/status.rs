@@ -179,7 +179,7 @@ fn disclosure(settings: &Settings, language: Language) -> Vec<String> {
             say!(
                 language,
                 "Your messages, up to {words} characters, with the agent's questions that you answered.",
-                "你的消息（最多 {words} 个字符），以及你所回答的代理提问。"
+                "你的消息（最多 {words} 个字符），以及你所回答的智能体提问。"
             ),
         ),
         (
@@ -187,7 +187,7 @@ fn disclosure(settings: &Settings, language: Language) -> Vec<String> {
             say!(
                 language,
                 "Up to {calls} of the agent's recent calls, with {results}.",
-                "代理最近的调用（最多 {calls} 次），以及{results}。"
+                "智能体最近的调用（最多 {calls} 次），以及{results}。"
             ),
         ),
         (

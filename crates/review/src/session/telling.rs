@@ -131,7 +131,7 @@ impl Telling<'_> {
             Grounds::Subagent(_) => say!(
                 language,
                 "Hand this step to the parent agent: say in your reply what must run and why.",
-                "请把这一步交给上级代理：在回复中说明需要执行什么以及原因。"
+                "请把这一步交给上级智能体：在回复中说明需要执行什么以及原因。"
             ),
             _ if denial.is_grantable() => say!(
                 language,

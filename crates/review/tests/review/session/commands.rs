@@ -98,7 +98,7 @@ async fn the_log_and_the_panel_list_decisions_newest_first() {
         rows,
         [
             "denied (critical) · /approve 1",
-            "referred to you, who allowed it (blocklist)",
+            "referred to you, and you allowed it (blocklist)",
             "allowed (model)",
             "allowed (whitelist)"
         ]
