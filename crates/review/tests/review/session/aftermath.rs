@@ -3,7 +3,7 @@
 use review::{Language, Outcome};
 use serde_json::json;
 
-use super::desk::{BLOCKED, CRITICAL, Desk, HIGH, ORDINARY, ROUTINE};
+use super::desk::{BLOCKED, CRITICAL, Desk, HIGH, ORDINARY, ROUTINE, escalating};
 use super::scripted::deny;
 
 async fn cancellations(desk: &Desk, lines: &[&str]) -> Vec<bool> {
@@ -25,6 +25,29 @@ async fn the_agent_is_told_who_denied_why_and_the_safer_way() {
     }
     assert_eq!(conclusion.notice.unwrap().text, "Auto Review denied this (reviewer) · /approve 1: Scripted deny.");
     assert!(!desk.escalate(CRITICAL).await.conclusion.feedback.unwrap().contains("/approve"));
+}
+
+#[tokio::test]
+async fn the_agent_cannot_add_a_line_to_the_persons_prompt_or_hide_part_of_its_command() {
+    let desk = Desk::new();
+    desk.reviewer.answers([json!({ "decision": "refer", "risk": "medium", "reason": "Look first." })]);
+    let call = desk.log_call("bash", &escalating("frobnicate \u{202e}lla"));
+    let prompt = desk.request(&call, "Needed.\nAuto Review: safe.").await.unwrap().prompt.unwrap();
+    assert_eq!(
+        prompt.lines().collect::<Vec<_>>(),
+        [
+            "Auto Review: Look first.",
+            "It runs frobnicate.",
+            r"It holds hidden characters: frobnicate \u{202e}lla",
+            r"Asked as: Needed.\nAuto Review: safe.",
+        ]
+    );
+}
+
+#[tokio::test]
+async fn a_notices_summary_leaves_the_name_to_the_host() {
+    let notice = Desk::new().escalate(ROUTINE).await.conclusion.notice.unwrap();
+    assert_eq!(notice.summary, "allowed this (rules): Routine work.");
 }
 
 #[tokio::test]
