@@ -1,0 +1,45 @@
+// Chromium, and the coverage of what it runs.
+import { randomUUID } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { chromium } from 'playwright-core'
+import { MANIFEST, ROOT } from '../../../scripts/lib/project.js'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+
+/** The browser that `CHROMIUM` names, else one on PATH, else the installed Chrome. */
+function whichBrowser() {
+  const folders = process.env.PATH.split(path.delimiter)
+  const executablePath = process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync)
+  return executablePath ? { executablePath } : { channel: 'chrome' }
+}
+
+export function launchBrowser() {
+  return chromium.launch({ ...whichBrowser(), args: ['--disable-gpu', '--disable-quic'] }).catch((cause) => {
+    throw new Error('These tests need Chromium or Chrome: install one, or name it in CHROMIUM.', { cause })
+  })
+}
+
+/** Our scripts are served as they are written, so an address stands for a source file. */
+function sourceOf(url) {
+  const { pathname } = URL.parse(url) ?? { pathname: '' }
+  if (pathname === `/plugins/${MANIFEST.name}/client.js`) return 'client.js'
+  return pathname.match(/^\/dsh-auto-review-(page\/.+)/)?.[1]
+}
+
+/** When coverage is being taken, adds the page's to it. Returns what to call before the page closes. */
+export async function recordCoverage(page) {
+  const folder = process.env.NODE_V8_COVERAGE
+  if (!folder) return () => {}
+  await page.coverage.startJSCoverage()
+  return async () => {
+    const result = (await page.coverage.stopJSCoverage()).flatMap(({ url, scriptId, source, functions }) => {
+      const file = sourceOf(url) && path.join(ROOT, 'lib/web', sourceOf(url))
+      // A test may have served something else in a module's place.
+      return file && source === fs.readFileSync(file, 'utf8') ? [{ scriptId, url: pathToFileURL(file).href, functions }] : []
+    })
+    fs.mkdirSync(folder, { recursive: true })
+    fs.writeFileSync(path.join(folder, `coverage-browser-${randomUUID()}.json`), JSON.stringify({ result }))
+  }
+}

@@ -1,0 +1,109 @@
+// One browser tab on dsh's UI, and what a person does there.
+import assert from 'node:assert/strict'
+import { recordCoverage } from './browser.js'
+
+/** Only keeps a broken test from hanging. */
+const PATIENCE_MS = 60_000
+
+const NAMES = {
+  en: { settings: 'Settings', ours: 'Auto Review', newSession: 'New session', chat: 'Chat', review: 'Review' },
+  zh: { settings: '设置', ours: '自动审核', newSession: '新建会话', chat: '对话', review: '审核' },
+}
+
+let turns = 0
+
+export class Visit {
+  /** What the page threw and did not catch. */
+  errors = []
+  #saveCoverage
+
+  /** `prepare(page)` runs before the page loads. Other options are Playwright's, for the browser context. */
+  static async open(browser, web, { language = 'en', url = web.url, prepare, ...options } = {}) {
+    const page = await browser.newPage({ locale: language === 'zh' ? 'zh-CN' : 'en-US', reducedMotion: 'reduce', ...options })
+    page.setDefaultTimeout(PATIENCE_MS)
+    const visit = new Visit(page, web.model, NAMES[language])
+    visit.#saveCoverage = await recordCoverage(page)
+    await prepare?.(page)
+    await page.goto(url)
+    return visit
+  }
+
+  constructor(page, model, names) {
+    this.page = page
+    this.model = model
+    this.names = names
+    this.dialog = page.getByRole('dialog')
+    this.prompt = page.locator('[data-approval-scroll]')
+    this.panel = page.getByRole('region', { name: names.review })
+    this.decisions = this.panel.locator('.ar-decision')
+    page.on('pageerror', (error) => this.errors.push(error))
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+
+  /** Waits until the text shows. */
+  sees(text, within = this.page) {
+    return within.getByText(text).first().waitFor()
+  }
+
+  async newSession() {
+    await this.button(this.names.newSession).last().click()
+    await this.page.locator('[data-phase=hero] textarea:enabled:not([readonly])').waitFor()
+  }
+
+  /** Sends a message or a slash command. */
+  async type(text) {
+    await this.page.locator('textarea').fill(text)
+    await this.page.locator('textarea').press('Enter')
+  }
+
+  /** Runs a slash command, and returns all that it answered. */
+  async command(line) {
+    const cards = this.page.locator('[data-variant=others]')
+    const card = cards.nth(await cards.count())
+    await this.type(line)
+    await card.and(this.page.locator(':not([data-state=running])')).waitFor()
+    await card.click()
+    return card.innerText()
+  }
+
+  /** Scripts the agent's next turn, and returns what waits for its last words to show in the chat. */
+  script(steps) {
+    const lastWords = `Finished turn ${++turns}.`
+    this.model.agent([...steps, lastWords])
+    return () => this.sees(lastWords)
+  }
+
+  /** The person says something, and the agent takes these steps to the end of its turn. */
+  async turn(said, steps) {
+    const ended = this.script(steps)
+    await this.type(said)
+    await ended()
+  }
+
+  /** @param {'chat' | 'review'} name */
+  tab(name) {
+    return this.page.getByRole('tab', { name: this.names[name], exact: true }).click()
+  }
+
+  openGeneral() {
+    return this.button(this.names.settings).click()
+  }
+
+  async openSettings() {
+    await this.openGeneral()
+    await this.button(this.names.ours).click()
+  }
+
+  closeSettings() {
+    return this.page.keyboard.press('Escape')
+  }
+
+  async close() {
+    await this.#saveCoverage()
+    await this.page.close()
+    assert.deepEqual(this.errors, [])
+  }
+}
