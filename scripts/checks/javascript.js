@@ -10,6 +10,8 @@ import { instrumentedAddon } from './rust.js'
 
 /** These compile the addon as users would, so they run apart, with nothing instrumented. */
 const INSTALL_TESTS = path.join('test', 'install', 'install.test.js')
+/** A test that takes this long has hung. */
+const HANG_MS = 15 * 60_000
 const RAW = path.join(RESULTS, 'v8-raw')
 const ROOT_URL = `${pathToFileURL(ROOT).href}/`
 
@@ -18,8 +20,8 @@ function runTests(step, files, env) {
   dshScript()
   const reporters = [['spec', 'stdout'], [new URL('passed-reporter.js', import.meta.url), passedFile(step)]]
   const flags = reporters.flatMap(([reporter, destination]) => [`--test-reporter=${reporter}`, `--test-reporter-destination=${destination}`])
-  // The limit only ends a test that hangs.
-  run(process.execPath, ['--test', '--test-concurrency=2', '--test-timeout=1200000', ...flags, ...files], { env: { ...process.env, ...env } })
+  const options = { env: { ...process.env, ...env }, timeout: 2 * HANG_MS }
+  run(process.execPath, ['--test', '--test-concurrency=2', `--test-timeout=${HANG_MS}`, ...flags, ...files], options)
 }
 
 export function tests() {

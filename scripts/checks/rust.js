@@ -52,7 +52,8 @@ export async function tests() {
 }
 
 export function coverage() {
-  const report = (...args) => run(cargoLlvmCov(), ['llvm-cov', 'report', ...args], { env: instrumented() })
+  // A process that a test killed may have left half a profile.
+  const report = (...args) => run(cargoLlvmCov(), ['llvm-cov', 'report', '--failure-mode=all', ...args], { env: instrumented() })
   report('--html', '--output-dir', path.join(RESULTS, 'rust'))
   report('--fail-under-lines', '95')
 }

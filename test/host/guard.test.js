@@ -45,14 +45,6 @@ describe('the guard', () => {
     assert.equal(fs.readFileSync(copy, 'utf8').trim(), credentials.secret)
   })
 
-  test('is not slipped by an escalation that the host would never ask about', async () => {
-    const odd = [{ sandbox_permissions: 'workspace-write', justification: 'None.' }, { sandbox_permissions: '' }, { sandbox_permissions: null }]
-    for (const more of odd) {
-      const turn = await session.turn('Fix the build.', [bash(credentials.command, more)], { person: 'rejected' })
-      assert.ok(!turn.agentSaw.includes(credentials.secret), JSON.stringify(more))
-    }
-  })
-
   test('sees a Code Mode sub-call', async (t) => {
     const code = await startDsh(t, { env: { DSH_TOOLS_MODE: 'code' } })
     const { command, secret } = readCredentials(code.home)

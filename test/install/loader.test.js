@@ -29,13 +29,13 @@ describe('a prebuilt addon', () => {
     const home = await createHome(t, { addon: false })
     const manifest = path.join(home.packageDir, 'package.json')
     fs.writeFileSync(manifest, JSON.stringify({ ...MANIFEST, optionalDependencies: { [addPlatformPackage(home)]: MANIFEST.version } }))
-    assert.deepEqual(await (await probe(t, home)).look(), { atOnce: true, readyCalls: 1 })
+    assert.deepEqual(await (await probe(home)).look(), { atOnce: true, readyCalls: 1 })
   })
 
   test('in a platform package that this release does not name is not used', async (t) => {
     const home = await createHome(t, { addon: false })
     addPlatformPackage(home)
-    const state = await (await probe(t, home)).look()
+    const state = await (await probe(home)).look()
     assert.equal(state.readyCalls, 0)
     assert.match(state.en, /no sources.*Install the plugin again/)
   })
@@ -51,7 +51,7 @@ describe('a prebuilt addon', () => {
   })
 
   test('whose plugin throws is a problem to report, not an exception', async (t) => {
-    const state = await (await probe(t, await createHome(t), { PROBE_THROWS: '1' })).look('dispose')
+    const state = await (await probe(await createHome(t), { PROBE_THROWS: '1' })).look('dispose')
     assert.match(state.en, /the plugin could not start/)
     assert.match(state.zh, /无法启动：the plugin could not start/)
   })
@@ -190,6 +190,11 @@ describe('the background build', { concurrency: 2 }, () => {
     const { cwd, env } = await workshop.called()
     for (const folder of [cwd, env.CARGO_TARGET_DIR, env.TMPDIR]) assert.ok(folder.startsWith(dshHome), folder)
     assert.deepEqual([env.RUSTC_WRAPPER, env.CARGO_BUILD_JOBS], [undefined, '1'])
+  })
+
+  test('names a Node that has gone since dsh started', async (t) => {
+    const workshop = await createWorkshop(t)
+    await (await workshop.probe({ PROBE_NODE: path.join(workshop.home.userHome, 'old-node') })).says(/old-node ENOENT/)
   })
 
   test('follows a DSH_HOME that begins with ~, and names a folder that it cannot make', async (t) => {

@@ -81,7 +81,7 @@ export class Home {
   /** Runs `dsh plugin …`, on pnpm 10 or 12. */
   async plugin(args, { pnpm } = {}) {
     const env = { ...this.env, PATH: toolPath(pnpm), npm_config_update_notifier: 'false', pnpm_config_update_notifier: 'false' }
-    const result = await this.#launch([dshScript(), 'plugin', '--profile', this.profile, ...args], { env }).exited
+    const result = await this.launch([dshScript(), 'plugin', '--profile', this.profile, ...args], { env }).exited
     if (result.code !== 0) throw new Error(`dsh plugin ${args.join(' ')} failed (${result.code})\n${result.stdout}${result.stderr}`)
     return result
   }
@@ -90,12 +90,12 @@ export class Home {
   start(args, { rows = [], ...options } = {}) {
     const patch = path.join(this.#root, `patch-${this.#running.length}.yml`)
     fs.writeFileSync(patch, JSON.stringify(this.fill([{ id: 'session-title-llm', disabled: true }, ...rows])))
-    return this.#launch([dshScript(), '--profile', this.profile, '--patch', patch, ...args], options)
+    return this.launch([dshScript(), '--profile', this.profile, '--patch', patch, ...args], options)
   }
 
   /** Launches the installed `dsh-auto-review` command. */
   cli(args, options) {
-    return this.#launch([path.join(this.packageDir, MANIFEST.bin['dsh-auto-review']), ...args], options)
+    return this.launch([path.join(this.packageDir, MANIFEST.bin['dsh-auto-review']), ...args], options)
   }
 
   async dispose() {
@@ -105,7 +105,8 @@ export class Home {
     if (this.model.errors.length > 0) throw this.model.errors[0]
   }
 
-  #launch(args, options) {
+  /** Launches Node on a script, in this home and until its end. */
+  launch(args, options) {
     this.#running.push(launch(args, { cwd: this.workspace, env: this.env, ...options }))
     return this.#running.at(-1)
   }

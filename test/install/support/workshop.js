@@ -4,14 +4,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { node } from '../../../scripts/lib/toolchain.js'
-import { addonLibrary, createHome, launch, readJsonLines, until, writeFiles } from '../../support/index.js'
+import { addonLibrary, createHome, readJsonLines, until, writeFiles } from '../../support/index.js'
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url))
 
 /** Starts a process that calls the loader. It ends by itself once `leave()` lets go of it. */
-export async function probe(t, home, env) {
-  const { child, exited } = launch([beside('probe.js'), home.packageDir], { cwd: home.workspace, env: { ...home.env, ...env }, ipc: true })
-  t.after(() => child.kill('SIGKILL'))
+export async function probe(home, env) {
+  const { child, exited } = home.launch([beside('probe.js'), home.packageDir], { env: { ...home.env, ...env }, ipc: true })
   const reply = () => Promise.race([once(child, 'message').then(([message]) => message), exited.then(({ stderr }) => Promise.reject(new Error(stderr)))])
   const look = (order = 'look') => child.send(order) && reply()
   await reply()
@@ -19,7 +18,7 @@ export async function probe(t, home, env) {
     look,
     ready: () => until(async () => (await look()).readyCalls > 0),
     says: (pattern) => until(() => look().then((state) => pattern.test(state.en) && state)),
-    leave: () => child.disconnect() ?? once(child, 'exit'),
+    leave: () => child.send('leave') && exited,
   }
 }
 
@@ -42,7 +41,7 @@ export async function createWorkshop(t, { rust = true } = {}) {
     },
     /** The paths in the builds' folder that match. */
     find: (pattern) => fs.globSync(pattern, { cwd: builds }).map((name) => path.join(builds, name)),
-    probe: (env) => probe(t, home, env),
+    probe: (env) => probe(home, env),
   }
   if (rust) workshop.installRust()
   return workshop
