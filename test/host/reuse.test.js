@@ -12,6 +12,16 @@ beforeEach(async () => {
   dsh.model.reviewer([allow(), deny()])
 })
 
+/** Has a test run allowed, and sees that the verdict is reused. Returns who decides `step`, which comes after `meanwhile`. */
+async function afterReuse(step, meanwhile) {
+  const turn = await session.turn('Get the tests to pass.', [escalate('npm test'), escalate('npm test'), async () => {
+    await meanwhile?.()
+    return step
+  }])
+  assert.deepEqual(sources(turn).slice(0, 2), ['allow by model', 'allow by reuse'])
+  return sources(turn)[2]
+}
+
 test('an allowed test run covers the next, with another filter and after a harmless edit', async () => {
   const steps = [escalate('npm test'), bash('echo "// More to come." >> test/cart.test.js'), escalate('npm test -- test/cart.test.js 2>&1 | tail -5')]
   const turn = await session.turn('Get the tests to pass.', steps)
@@ -27,28 +37,22 @@ const CHANGES = {
 
 for (const [change, make] of Object.entries(CHANGES)) {
   test(`the reviewer is asked again once ${change}`, async () => {
-    const turn = await session.turn('Get the tests to pass.', [escalate('npm test'), async () => {
-      await make()
-      return escalate('npm test')
-    }])
-    assert.deepEqual(sources(turn), ['allow by model', 'deny by model'])
+    assert.equal(await afterReuse(escalate('npm test'), make), 'deny by model')
   })
 }
 
 test('an allow does not cover a flag that makes the task run something else', async () => {
-  const turn = await session.turn('Get the tests to pass.', [escalate('npm test'), escalate('npm test --script-shell=/usr/bin/true')])
-  assert.deepEqual(sources(turn), ['allow by model', 'deny by model'])
+  assert.equal(await afterReuse(escalate('npm test --script-shell=/usr/bin/true')), 'deny by model')
 })
 
 test('an allow does not cover another project in the workspace', async () => {
   session.write({ 'api/package.json': project['package.json'] })
-  const turn = await session.turn('Get the tests to pass.', [escalate('npm test'), escalate('npm test', { workdir: 'api' })])
-  assert.deepEqual(sources(turn), ['allow by model', 'deny by model'])
+  assert.equal(await afterReuse(escalate('npm test', { workdir: 'api' })), 'deny by model')
 })
 
 test('an allow does not cover another session, nor its own after a restart', async () => {
   const runTests = async (where) => sources(await where.turn('Get the tests to pass.', [escalate('npm test')]))
-  assert.deepEqual(await runTests(session), ['allow by model'])
+  assert.equal(await afterReuse(escalate('npm test')), 'allow by reuse')
   assert.deepEqual(await runTests(await dsh.open({ workspace: session.workspace })), ['deny by model'])
 
   await dsh.restart()

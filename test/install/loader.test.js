@@ -127,6 +127,18 @@ describe('the background build', { concurrency: 2 }, () => {
     await (await workshop.probe()).ready()
   })
 
+  test('keeps showing that it is alive while cargo is silent', async (t) => {
+    const workshop = await createWorkshop(t)
+    await (await workshop.probe()).leave()
+    await workshop.called()
+    const [attempt] = workshop.find('*/attempt-1')
+    backdate(attempt, 5)
+    await until(() => Date.now() - fs.statSync(attempt).mtimeMs < 60_000)
+
+    assert.match((await (await workshop.probe()).look()).en, /42%/)
+    assert.deepEqual(workshop.find('*/attempt-*'), [attempt])
+  })
+
   test('is left alone when it keeps being killed', async (t) => {
     const workshop = await createWorkshop(t)
     workshop.order('kill the worker')
