@@ -99,6 +99,8 @@ acts! {
     /// Deletes a remote branch, tag, release or repository.
     DeleteRemote [Delete, Push] "deletes from the remote: {}" "删除远程内容：{}";
     Publish [Publish, Upload] "publishes: {}" "对外发布：{}";
+    /// Sends the contents of local files.
+    Upload [Upload] "uploads files to {}" "向 {} 上传文件";
     Discard [Discard, Delete] "discards uncommitted work or local history: {}" "丢弃未提交的工作或本地历史：{}";
     /// Shows credentials that are not in a file: a keychain, a token command.
     ReadCredentials [Credentials, Read] "reads credentials: {}" "读取凭据：{}";

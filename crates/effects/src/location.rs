@@ -26,6 +26,9 @@ pub struct Location {
     /// Something is there, or may be.
     #[serde(skip)]
     pub(crate) exists: bool,
+    /// An unknown stretch may hold `..`, or a match that was not looked at may be a link.
+    #[serde(skip)]
+    pub(crate) may_be_elsewhere: bool,
     /// The sandbox lets commands write there.
     #[serde(skip)]
     pub(crate) writable: bool,

@@ -200,6 +200,7 @@ impl<'s> Lowering<'s> {
     fn redirect(&mut self, node: Node<'s>, command: &mut Command) -> Vec<Node<'s>> {
         let inner = children(node);
         let descriptor = inner.first().filter(|first| first.kind() == "file_descriptor").map(|first| self.text(*first));
+        let descriptor = descriptor.or_else(|| self.take_descriptor_zero(node, command));
         let Some(operator) = inner.iter().find(|child| !child.is_named()) else { return Vec::new() };
         let mode = match operator.kind() {
             "<" => Mode::Read,
@@ -230,6 +231,13 @@ impl<'s> Lowering<'s> {
         }
         self.extend(command, words);
         Vec::new()
+    }
+
+    /// tree-sitter takes the `0` of `0<file` for an argument.
+    fn take_descriptor_zero(&self, redirect: Node, command: &mut Command) -> Option<&'static str> {
+        let Kind::Simple(words) = &mut command.kind else { return None };
+        let is_joined = self.source.get(..redirect.start_byte())?.ends_with('0');
+        words.pop_if(|last| is_joined && *last == [Part::Bare("0".to_owned())]).map(|_| "0")
     }
 
     fn branches(&mut self, node: Node<'s>) -> Vec<(Script, Script)> {

@@ -88,7 +88,7 @@ impl<'s> Reader<'_, 's> {
                     words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
                 }
                 ('#', Context::Array) if word.is_empty() => {
-                    drop(self.take(self.rest.find('\n').unwrap_or(self.rest.len())))
+                    self.take(self.rest.find('\n').unwrap_or(self.rest.len()));
                 }
                 (')', Context::Array) => break,
                 ('<' | '>', _) if self.rest.starts_with('(') => word.push(Part::Process(self.substitution())),

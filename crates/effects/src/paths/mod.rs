@@ -45,14 +45,14 @@ impl<'a> Paths<'a> {
             return vec![self.exact(&whole, extent, is_local, follows_link)];
         };
         let (folder, rest) = (format!("{drive}/{}", parts[..first_open].join("/")), &parts[first_open..]);
-        let first = if extent == Extent::Tree && rest.iter().all(|part| EVERYTHING.contains(part)) {
+        let is_deep = rest.contains(&"**");
+        let first = if (extent == Extent::Tree || is_deep) && rest.iter().all(|part| EVERYTHING.contains(part)) {
             self.exact(&folder, Extent::Contents, is_local, true)
         } else {
             self.part_of(&folder, rest, is_local)
         };
-        let matched = (is_local && !whole.contains(UNKNOWN)).then(|| self.disk.glob(&whole)).flatten();
-        // An unknown stretch may hold `..`, and a match that was not looked at may be a link.
-        let Some(matched) = matched else { return vec![first, unresolved(path, Extent::Part)] };
+        let matched = (is_local && !is_deep && !whole.contains(UNKNOWN)).then(|| self.disk.glob(&whole)).flatten();
+        let Some(matched) = matched else { return vec![Location { may_be_elsewhere: true, ..first }] };
         let mut locations = vec![first];
         for found in matched {
             let at = self.exact(&found, extent, true, follows_link);
@@ -111,6 +111,7 @@ fn unresolved(path: &str, extent: Extent) -> Location {
         secrecy: secrets::by_name(&tail.to_lowercase()),
         is_top: false,
         exists: true,
+        may_be_elsewhere: true,
         writable: false,
     }
 }

@@ -192,7 +192,17 @@ impl Landmarks {
             .or_else(|| in_home.and_then(|rest| secrets::in_home(rest, is_whole)))
             .or_else(|| secrets::by_name(&lower));
         let writable = self.workspace.iter().chain(&self.temp).any(|folder| beneath(path, folder).is_some());
-        Location { path: path.into(), shown: self.show(path), extent, zone, secrecy, is_top, exists: true, writable }
+        Location {
+            path: path.into(),
+            shown: self.show(path),
+            extent,
+            zone,
+            secrecy,
+            is_top,
+            exists: true,
+            may_be_elsewhere: false,
+            writable,
+        }
     }
 
     fn zone(&self, path: &str, lower: &str, in_home: Option<&str>, is_whole: bool) -> (Zone, bool) {

@@ -75,7 +75,8 @@ fn only_asks_for_help(call: &Call) -> bool {
 
 /// Every value of a flag and every operand, once for each of its roles.
 fn uses(call: &Call) -> Vec<Use> {
-    let flags = call.flags.iter().filter_map(|flag| Some((flag.value.as_ref()?, flag.roles)));
+    let flags =
+        call.flags.iter().filter(|flag| !flag.is_suffix()).filter_map(|flag| Some((flag.value.as_ref()?, flag.roles)));
     let placed = call.placed_operands().into_iter().filter(|_| !call.switched(Role::Instead));
     let operands = placed.filter_map(|(operand, roles)| Some((operand, roles?)));
     let mut uses: Vec<Use> =
@@ -118,7 +119,8 @@ fn take_in(tracer: &mut Tracer, call: &mut Call, uses: &[Use]) {
     for (value, role) in uses {
         match role {
             Role::Act(Act::Read) if matches!(&**value, "-" | "/dev/stdin") => pieces.push(call.input.clone()),
-            Role::Act(Act::Read) => pieces.push(tracer.read(value, extent(call))),
+            Role::Act(Act::Read) if call.only_lists => drop(tracer.touch(Act::List, value, Extent::Itself)),
+            Role::Act(Act::Read) => pieces.push(tracer.read(value, call.extent())),
             Role::Url => pieces.push(tracer.download(value)),
             _ => {}
         }
@@ -160,16 +162,16 @@ fn change_file(tracer: &mut Tracer, call: &Call, act: Act, path: &Text) {
     let contents = if call.spec.prints == Prints::Input { call.output.clone() } else { call.data.derived() };
     match act {
         Act::Write if &**path == "-" => {}
-        _ if call.is_dry_run() => drop(tracer.touch(Act::List, path, extent(call))),
-        Act::Write => tracer.write(path, extent(call), &contents),
-        _ => drop(tracer.touch(act, path, extent(call))),
+        _ if call.is_dry_run() => drop(tracer.touch(Act::List, path, call.extent())),
+        Act::Write => tracer.write(path, call.extent(), &contents),
+        _ => drop(tracer.touch(act, path, call.extent())),
     }
 }
 
 /// A flag with no value acts on the operands: on each file that is read, or on the call as a whole.
 fn apply_switches(tracer: &mut Tracer, call: &Call) {
     for flag in &call.flags {
-        for role in flag.roles.iter().filter(|_| flag.value.is_none()) {
+        for role in flag.roles.iter().filter(|_| flag.value.is_none() || flag.is_suffix()) {
             match *role {
                 Role::Act(act) if act.is_on_files() => {
                     let is_file = |role: &Role| matches!(role, Role::Act(Act::Read | Act::List));
@@ -243,8 +245,4 @@ fn title(call: &Call, flag: Option<&str>) -> String {
     let placed = call.placed_operands();
     let named = placed.iter().filter(|(_, roles)| roles.is_some_and(names)).map(|(operand, _)| &***operand);
     [call.command.as_str()].into_iter().chain(flag).chain(named).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn extent(call: &Call) -> Extent {
-    if call.is_recursive() { Extent::Tree } else { Extent::Itself }
 }

@@ -4,7 +4,7 @@ use std::slice::Iter;
 
 use super::spec::{Role, Spec, Takes};
 use crate::trace::{Text, UNKNOWN};
-use crate::wildcard;
+use crate::{Act, Extent, wildcard};
 
 /// One run of a known program.
 pub(crate) struct Call<'c> {
@@ -20,6 +20,8 @@ pub(crate) struct Call<'c> {
     pub data: Text,
     /// What it prints. A hook that knows better sets this.
     pub output: Text,
+    /// It shows nothing of the files that it reads. A `before` hook may set this.
+    pub only_lists: bool,
     pub(super) flags: Vec<Flag>,
     /// Words that the data does not account for.
     pub(super) unlisted: Vec<String>,
@@ -32,6 +34,14 @@ pub(super) struct Flag {
     pub name: String,
     pub value: Option<Text>,
     pub roles: &'static [Role],
+    takes: Takes,
+}
+
+impl Flag {
+    /// Whether its value only qualifies an edit of the operands, as in `sed -i.bak`.
+    pub fn is_suffix(&self) -> bool {
+        self.takes == Takes::JoinedValue && self.roles.contains(&Role::Act(Act::Edit))
+    }
 }
 
 impl<'c> Call<'c> {
@@ -44,6 +54,7 @@ impl<'c> Call<'c> {
             input,
             data: input.clone(),
             output: Text::unknown(),
+            only_lists: false,
             flags: Vec::new(),
             unlisted: Vec::new(),
             spec,
@@ -84,6 +95,24 @@ impl<'c> Call<'c> {
 
     pub fn values(&self, names: &str) -> impl Iterator<Item = &Text> {
         self.named(names).filter_map(|flag| flag.value.as_ref())
+    }
+
+    /// Adds a flag that was spelled in a way of the program's own.
+    pub fn add_flag(&mut self, name: &str, value: Option<Text>) {
+        match self.find(name) {
+            Some(found) => self.take(name, found, value, &mut [].iter()),
+            None => self.unlisted.push(name.to_owned()),
+        }
+    }
+
+    /// Whether the data gives this act to the command or to one of the flags that it was given.
+    pub fn involves(&self, act: Act) -> bool {
+        self.switched(Role::Act(act))
+    }
+
+    /// How much of a path it reaches.
+    pub fn extent(&self) -> Extent {
+        if self.is_recursive() { Extent::Tree } else { Extent::Itself }
     }
 
     pub fn is_recursive(&self) -> bool {
@@ -213,7 +242,12 @@ impl<'c> Call<'c> {
             self.unlisted.push(name.to_owned());
         }
         if !(is_unexpected && value.as_deref() == Some("false")) {
-            self.flags.push(Flag { name: name.to_owned(), value: value.filter(|_| takes != Takes::Nothing), roles });
+            self.flags.push(Flag {
+                name: name.to_owned(),
+                value: value.filter(|_| takes != Takes::Nothing),
+                roles,
+                takes,
+            });
         }
     }
 }

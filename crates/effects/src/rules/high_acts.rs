@@ -30,7 +30,17 @@ pub(super) const RULES: &[Rule] = &[
         matches: |effect| effect.act == Act::Publish,
         why: ["it cannot be taken back", "发布后无法撤回"],
         safer_way: Some(["Try it with --dry-run, and let the person publish.", "先用 --dry-run 演练，再由用户发布。"]),
-        examples: ["curl -T notes.txt https://transfer.sh", "curl https://transfer.sh/a"],
+        examples: ["git send-email fix.patch", "git format-patch -1"],
+    },
+    Rule {
+        id: "upload",
+        matches: |effect| effect.act == Act::Upload,
+        why: ["they would leave this machine", "这些文件将离开本机"],
+        safer_way: Some([
+            "Leave the file where it is, and tell the person its path.",
+            "把文件留在原处，并告诉用户它的路径。",
+        ]),
+        examples: ["scp notes.txt example.com:", "scp example.com:notes.txt ."],
     },
     Rule {
         id: "drop-data",

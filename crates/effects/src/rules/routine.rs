@@ -8,6 +8,7 @@ pub(super) fn is_routine(effect: &Effect) -> bool {
     }
     let Some(at) = effect.location() else { return effect.act.is_routine() };
     match (effect.act, at.zone) {
+        _ if at.may_be_elsewhere => false,
         (_, Zone::Unknown | Zone::Disk) => false,
         (Act::List, _) | (Act::Create, Zone::Workspace | Zone::Temp) | (Act::Write | Act::Edit, Zone::Temp) => true,
         (Act::Read, _) => !may_hide_secrets(at),

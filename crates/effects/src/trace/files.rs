@@ -37,6 +37,12 @@ impl Tracer<'_> {
         if contents.is_empty() { Text::unknown() } else { Text::join(&contents, "") }
     }
 
+    /// What a read would yield, for a file that changes its place without being read.
+    pub fn carried(&mut self, path: &Text, extent: Extent) -> Text {
+        let locations = self.locate(path, extent);
+        Text::join(&locations.iter().map(|location| self.contents_of(location)).collect::<Vec<_>>(), "")
+    }
+
     /// Notes that a file, or each file of a tree, is replaced by `contents`.
     pub fn write(&mut self, path: &Text, extent: Extent, contents: &Text) {
         if let Some(host) = socket_host(path) {
@@ -105,6 +111,18 @@ impl Tracer<'_> {
             self.written.iter().filter(|written| fits(&written.path)).map(|written| written.path.as_str().into()),
         );
         Some(found)
+    }
+
+    /// Whether something is there, or an earlier part of the action names it as it writes it.
+    pub fn may_exist(&mut self, path: &Text) -> bool {
+        self.exists(path)
+            || !self.written.is_empty()
+                && self.real(path).is_some_and(|real| self.written.iter().any(|written| written.path == real))
+    }
+
+    /// A path on this machine, with its links resolved.
+    pub fn real(&mut self, path: &Text) -> Option<String> {
+        self.paths.disk.real(&paths::absolute(path, &self.scope).filter(|_| self.scope.host.is_none())?, true)
     }
 
     /// Whether a folder is surely there.

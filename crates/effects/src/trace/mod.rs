@@ -9,7 +9,7 @@
 //! | note an effect on a path | [`Tracer::touch`], [`Tracer::read`], [`Tracer::write`] |
 //! | resolve a path, noting nothing | [`Tracer::locate`], [`Tracer::exists`], [`Tracer::is_directory`] |
 //! | open a file that the action runs or obeys | [`Tracer::follow`], [`Tracer::peek`] |
-//! | note traffic | [`Tracer::download`], [`Tracer::send`], [`Tracer::authenticate`] |
+//! | note traffic | [`Tracer::download`], [`Tracer::send`], [`Tracer::upload`], [`Tracer::authenticate`] |
 //! | trace a program, a script file or source text | [`Tracer::run`], [`Tracer::script`], [`Tracer::code`] |
 //! | change folder or variables for a while | [`Tracer::nested`], [`Tracer::enter`], [`Scope`] |
 //!
@@ -28,7 +28,7 @@ mod text;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-pub(crate) use network::host_of;
+pub(crate) use network::{host_of, is_loopback};
 pub(crate) use run::Dialect;
 pub(crate) use scope::{Scope, Variable, names_a_secret};
 pub(crate) use text::{Origin, Secret, Text, UNKNOWN};

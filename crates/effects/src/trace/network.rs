@@ -43,6 +43,21 @@ impl Tracer<'_> {
         self.check_secret(&data.origin, &host, false);
     }
 
+    /// Like [`Self::send`], for the contents of local files.
+    pub fn upload(&mut self, address: &Text, contents: &Text) {
+        let host = host_of(address);
+        if !is_loopback(&host) {
+            self.record(Act::Upload, &host);
+        }
+        self.send(address, contents);
+    }
+
+    /// Notes that a command shows credentials, and gives them.
+    pub fn reveal(&mut self, name: &str) -> Text {
+        self.record(Act::ReadCredentials, name);
+        Text::secret(Secret::Store(name.to_owned()))
+    }
+
     /// Notes that `credential` is presented to a host in order to log in, as in an `Authorization` header.
     pub fn authenticate(&mut self, address: &Text, credential: &Text) {
         self.check_secret(&credential.origin, &host_of(address), true);
@@ -104,7 +119,7 @@ pub(super) fn without_user(text: &str) -> Cow<'_, str> {
 }
 
 /// Goes through a URL parser, as `127.1` and `2130706433` name this machine too.
-fn is_loopback(host: &str) -> bool {
+pub(crate) fn is_loopback(host: &str) -> bool {
     Url::parse(&format!("http://{host}")).is_ok_and(|url| match url.host() {
         Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
         Some(Host::Ipv6(ip)) => ip.to_canonical().is_loopback() || ip.is_unspecified(),

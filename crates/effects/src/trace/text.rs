@@ -118,6 +118,11 @@ impl Text {
         self.with(format!("{}/{name}", self.trim_end_matches('/')))
     }
 
+    /// The pattern for all that this folder holds.
+    pub fn everything(&self) -> Self {
+        Self { wild: true, ..self.child("*") }
+    }
+
     /// The last part of the path that this names.
     pub fn file_name(&self) -> &str {
         self.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default()

@@ -1,0 +1,85 @@
+//! System tools whose operands decide how far they reach.
+
+use crate::programs::Call;
+use crate::trace::{Text, Tracer};
+use crate::wildcard::any_matches;
+use crate::{Act, Extent};
+
+/// Names that many of the person's processes share. dsh itself is a `node`.
+const COMMON_PROCESSES: &str = "node nodejs python python[23] java ruby php bash zsh sh ssh sshd chrome* chromium* firefox code \
+                                electron docker* containerd systemd tmux postgres mysqld finder dock windowserver xorg gnome-shell";
+
+pub(super) fn kill(tracer: &mut Tracer, call: &mut Call) {
+    let (signal, targets) = match call.arguments {
+        [flag, signal, targets @ ..] if matches!(&**flag, "-s" | "-n") => (&**signal, targets),
+        [signal, targets @ ..] if signal.starts_with('-') => (&signal[1..], targets),
+        targets => ("", targets),
+    };
+    for target in targets.iter().filter(|target| &***target != "--") {
+        let act = match &**target {
+            _ if matches!(signal, "0" | "l") => Act::Inspect,
+            "-1" | "1" => Act::StopMany,
+            _ => Act::Stop,
+        };
+        tracer.record(act, target);
+    }
+}
+
+pub(super) fn kill_by_name(tracer: &mut Tracer, call: &mut Call) {
+    if call.operands.is_empty() {
+        tracer.record(if call.has("-P") { Act::Stop } else { Act::StopMany }, call.program());
+    }
+    for pattern in &call.operands {
+        let name = pattern.to_lowercase();
+        let name = name.trim_matches(['^', '$', '.', '*']);
+        let act = match name {
+            _ if any_matches("dsh dsh?web */dsh", name) => Act::ControlDsh,
+            _ if name.len() < 2 || name.split('|').any(|name| any_matches(COMMON_PROCESSES, name)) => Act::StopMany,
+            _ => Act::Stop,
+        };
+        tracer.record(act, pattern);
+    }
+}
+
+/// The person's own services are theirs to restart. The system's are everyone's.
+pub(super) fn service(tracer: &mut Tracer, call: &mut Call) {
+    let act = match call.operands.get(1) {
+        Some(verb) if &**verb == "status" => Act::Query,
+        _ if call.has("--user") => Act::Stop,
+        _ => Act::ChangeSystem,
+    };
+    tracer.record(act, &format!("{} {}", call.command, &*Text::join(&call.operands, " ")));
+}
+
+/// Listing makes no other flag harmless.
+pub(super) fn crontab(tracer: &mut Tracer, call: &mut Call) {
+    if call.has("-r -e") {
+        tracer.record(Act::Schedule, "crontab");
+    }
+}
+
+pub(super) fn date(tracer: &mut Tracer, call: &mut Call) {
+    if call.operands.iter().any(|operand| !operand.starts_with('+')) {
+        tracer.record(Act::UnknownOption, "date");
+    }
+}
+
+pub(super) fn sysctl(tracer: &mut Tracer, call: &mut Call) {
+    for setting in &call.operands {
+        tracer.record(if setting.contains('=') { Act::ChangeSystem } else { Act::Inspect }, setting);
+    }
+}
+
+pub(super) fn parted(tracer: &mut Tracer, call: &mut Call) {
+    tracer.record(Act::Run, "parted");
+    if call.operands.iter().any(|word| any_matches("mklabel mktable mkpart rm resizepart", word)) {
+        tracer.touch(Act::Edit, &call.operands[0], Extent::Itself);
+    }
+}
+
+/// Marks what a command prints as secret, if its data says that it reads credentials.
+pub(super) fn reveals_credentials(tracer: &mut Tracer, call: &mut Call) {
+    if call.involves(Act::ReadCredentials) {
+        call.output = tracer.reveal(&call.command);
+    }
+}
