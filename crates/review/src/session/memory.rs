@@ -14,7 +14,7 @@ use crate::engine::Regime;
 use crate::patience;
 use crate::reviewer::{Risk, Ruling, Verdict};
 
-const REMEMBERED: usize = 32;
+const REMEMBERED: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Memory {
