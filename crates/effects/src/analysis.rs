@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::trace::{Dialect, Text, Tracer, UNKNOWN};
 use crate::{
     Act, Action, Deed, Effect, Finding, Grade, Limit, Place, Target, TaskKey, Tasks, Zone, bash, file_tools, rules,
+    task,
 };
 
 /// Works out what an action would do. Blocks on file reads, never panics, and ends within a second.
@@ -144,7 +145,7 @@ impl Analysis {
 
     /// Its project tasks, if it is graded ordinary and is nothing but those and routine plumbing.
     pub fn task(&self) -> Option<Tasks> {
-        let is_covered = |effect: &Effect| effect.in_task || rules::grade(effect) == Grade::Routine;
+        let is_covered = |effect: &Effect| effect.in_task || task::is_plumbing(effect);
         let is_only_tasks = self.cut_short.is_none() && !self.tasks.is_empty() && self.effects.iter().all(is_covered);
         (self.grade == Grade::Ordinary && is_only_tasks).then(|| Tasks(self.tasks.clone()))
     }

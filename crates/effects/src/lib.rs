@@ -18,6 +18,7 @@ mod paths;
 mod place;
 mod powershell;
 mod programs;
+mod project;
 mod rules;
 mod stakes;
 mod task;

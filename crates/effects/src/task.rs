@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::wildcard::any_matches;
+use crate::{Act, Effect, Grade, Zone, rules};
+
 /// What makes two runs the same task, whatever their targets and filters.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct TaskKey {
@@ -20,4 +23,20 @@ impl Tasks {
     pub fn keys(&self) -> &[TaskKey] {
         &self.0
     }
+}
+
+/// Whether an effect beside a task leaves alone the code that the task will run.
+///
+/// An approval is reused only while the workspace's code is as harmless as it was. That is checked before the action
+/// starts, so the action itself must bring in none. A changed file that it obeys is a part of its tasks' keys.
+pub(crate) fn is_plumbing(effect: &Effect) -> bool {
+    let brings_code = match (effect.act, effect.location()) {
+        (Act::ObeyChanged, _) => return true,
+        (Act::Write | Act::Edit, Some(at)) => {
+            at.zone != Zone::Temp && !any_matches("*.log *.out *.txt *.prof", &at.shown)
+        }
+        (Act::Create, _) => !any_matches("mkdir mktemp npm pnpm yarn bun pip* uv poetry cargo go", &effect.program),
+        (act, _) => act == Act::Fetch,
+    };
+    !brings_code && rules::grade(effect) == Grade::Routine
 }

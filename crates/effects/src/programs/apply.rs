@@ -1,9 +1,10 @@
 //! From a call that has been read to its effects.
 
-use super::Call;
 use super::spec::{Prints, Role, Spec};
-use crate::trace::{Text, Tracer, UNKNOWN};
-use crate::{Act, Extent, TaskKey, wildcard};
+use super::{Call, targets, verbs};
+use crate::project::{self, sources};
+use crate::trace::{Taker, Text, Tracer, UNKNOWN};
+use crate::{Act, Extent, wildcard};
 
 /// A value and one of its roles.
 type Use = (Text, Role);
@@ -14,12 +15,9 @@ pub(super) fn apply(tracer: &mut Tracer, mut call: Call) -> Text {
         tracer.enter(folder);
     }
     check_variables(tracer, &call.specs);
-    let in_task = tracer.in_task;
-    tracer.in_task |= call.spec.task;
     for hook in call.specs.clone().iter().filter_map(|spec| spec.before) {
         hook.run(tracer, &mut call);
     }
-    tracer.in_task = in_task;
     if only_asks_for_help(&call) {
         tracer.record(Act::Inspect, &call.command);
         return Text::unknown();
@@ -31,7 +29,10 @@ pub(super) fn apply(tracer: &mut Tracer, mut call: Call) -> Text {
         use_value(tracer, &mut call, value, *role);
     }
     apply_switches(tracer, &call);
-    if !call.switched(Role::Instead) {
+    if call.spec.task {
+        let (name, arguments) = (call.identity(), call.arguments);
+        tracer.task(&name, Taker::Runner, arguments, call.input, |tracer| do_its_job(tracer, &mut call));
+    } else if !call.switched(Role::Instead) {
         do_its_job(tracer, &mut call);
     }
     call.output
@@ -45,7 +46,8 @@ pub(super) fn check_variables(tracer: &mut Tracer, specs: &[&'static Spec]) {
         let applies = |pattern: &str| {
             wildcard::matches(&pattern.to_lowercase(), if pattern.contains('=') { &assignment } else { &lower })
         };
-        let entries = specs.iter().copied().chain(super::find("env")).flat_map(|spec| &spec.variables);
+        let lent = specs.iter().filter_map(|spec| super::find(&spec.variables_of));
+        let entries = specs.iter().copied().chain(lent).chain(super::find("env")).flat_map(|spec| &spec.variables);
         let matching = entries.filter(|(patterns, _)| patterns.split_whitespace().any(applies));
         let roles: Vec<Role> = matching.flat_map(|(_, roles)| roles.0.iter().copied()).collect();
         if roles.is_empty() {
@@ -56,6 +58,7 @@ pub(super) fn check_variables(tracer: &mut Tracer, specs: &[&'static Spec]) {
                 Role::Act(act) if act.is_on_files() => drop(tracer.touch(act, value, Extent::Itself)),
                 Role::Act(act) => tracer.record(act, name),
                 Role::Obey => tracer.obey(value),
+                Role::Registry => sources::registries(tracer, value),
                 Role::Shell => drop(tracer.nested(|tracer| {
                     // The programs in it inherit the variable, and must not set it off again.
                     tracer.scope.unset(name);
@@ -95,7 +98,8 @@ fn check_words(tracer: &mut Tracer, call: &Call) {
     let spec = call.spec;
     let is_raw =
         spec.operands.positions.first().is_some_and(|roles| roles.has(Role::Rest)) && (spec.builtin || spec.raw);
-    for word in call.unlisted.iter().filter(|_| !is_raw) {
+    // What goes by its verb is never routine, and has far more flags than could be listed.
+    for word in call.unlisted.iter().filter(|_| !is_raw && (spec.verbs.is_empty() || call.operands.is_empty())) {
         tracer.record(Act::UnknownOption, &format!("{} {word}", call.command));
     }
     if let Some((extra, _)) = call.placed_operands().into_iter().find(|(_, roles)| roles.is_none()) {
@@ -151,8 +155,12 @@ fn use_value(tracer: &mut Tracer, call: &mut Call, value: &Text, role: Role) {
         Role::Act(Act::Read) => {}
         Role::Act(act) if act.is_on_files() => change_file(tracer, call, act, value),
         Role::Act(Act::Send) => tracer.send(value, &call.data),
+        Role::Act(act) if matches!(&**value, "true" | "false") => record(tracer, call, act, &call.command),
         Role::Act(act) => record(tracer, call, act, value),
         Role::Obey => tracer.obey(value),
+        Role::Target => targets::target(tracer, call, value),
+        Role::Source => targets::source(tracer, call, value),
+        Role::Registry => sources::registries(tracer, value),
         Role::Shell => call.output = tracer.code(crate::trace::Dialect::Bash, value, &[], call.input),
         _ => {}
     }
@@ -181,6 +189,7 @@ fn apply_switches(tracer: &mut Tracer, call: &Call) {
                         .filter(|(_, roles)| roles.is_some_and(|roles| roles.iter().any(is_file)));
                     files.for_each(|(path, _)| change_file(tracer, call, act, path));
                 }
+                Role::Source => call.operands.iter().for_each(|path| targets::source(tracer, call, path)),
                 Role::Act(act) => record(tracer, call, act, &title(call, Some(&flag.name))),
                 _ => {}
             }
@@ -190,14 +199,11 @@ fn apply_switches(tracer: &mut Tracer, call: &Call) {
 
 fn do_its_job(tracer: &mut Tracer, call: &mut Call) {
     let spec = call.spec;
-    if spec.task && !tracer.in_task {
-        let directory = tracer.absolute(&".".into()).chars.into();
-        tracer.trace.tasks.push(TaskKey { command: call.command.clone(), directory, definition: [0; 32] });
-        tracer.in_task = true;
-    }
-    for role in &spec.does.0 {
+    call.specs.iter().for_each(|spec| project::obey_above(tracer, &spec.obeys));
+    let (does, title) = verbs::find(call).unwrap_or_else(|| (&spec.does, title(call, None)));
+    for role in &does.0 {
         if let Role::Act(act) = *role {
-            record(tracer, call, act, &title(call, None));
+            record(tracer, call, act, &title);
         }
     }
     let placed = call.placed_operands();
@@ -209,6 +215,9 @@ fn do_its_job(tracer: &mut Tracer, call: &mut Call) {
     match spec.hook {
         Some(hook) => hook.run(tracer, call),
         None if spec.does.0.is_empty() && spec.operands.positions.is_empty() && call.operands.is_empty() => {
+            tracer.record(Act::Run, &call.command);
+        }
+        None if !spec.verbs.is_empty() && does.0.is_empty() && call.flags.iter().all(|flag| flag.roles.is_empty()) => {
             tracer.record(Act::Run, &call.command);
         }
         None => {}

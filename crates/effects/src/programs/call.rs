@@ -68,6 +68,9 @@ impl<'c> Call<'c> {
             } else if word.len() > 1 && word.starts_with('-') || word.starts_with('+') && call.find(word).is_some() {
                 call.read_flag(word, &mut words);
                 call.flags.last().is_some_and(|flag| flag.roles.contains(&Role::Rest))
+            } else if let Some(found) = call.find("+#").filter(|_| is_toolchain(word) && call.specs.len() == 1) {
+                call.take(word, found, None, &mut words);
+                false
             } else {
                 call.read_operand(word)
             };
@@ -81,6 +84,26 @@ impl<'c> Call<'c> {
     /// The program's name.
     pub fn program(&self) -> &str {
         self.command.split(' ').next().unwrap_or_default()
+    }
+
+    /// The last of its subcommands, or else the program's name.
+    pub fn subcommand(&self) -> &str {
+        self.command.rsplit(' ').next().unwrap_or_default()
+    }
+
+    /// The command with each flag that has a role, which is what tells one task from another.
+    pub fn identity(&self) -> String {
+        let matters = |role: &Role| !matches!(role, Role::Directory | Role::Act(crate::Act::Write));
+        let flags = self.flags.iter().filter(|flag| flag.roles.iter().any(matters));
+        let flags = flags.map(|flag| format!("{}={}", flag.name, flag.value.as_deref().unwrap_or_default()));
+        let placed =
+            self.placed_operands().into_iter().filter(|(_, roles)| roles.is_some_and(|it| it.contains(&Role::Name)));
+        [self.command.clone()]
+            .into_iter()
+            .chain(flags)
+            .chain(placed.map(|(word, _)| word.chars.clone()))
+            .collect::<Vec<_>>()
+            .join("\0")
     }
 
     /// Whether one of the space-separated flags was given.
@@ -195,6 +218,13 @@ impl<'c> Call<'c> {
         if let Some(found) = self.find(name) {
             return self.take(name, found, joined, words);
         }
+        if self.specs.iter().any(|spec| spec.whole_flags) {
+            let short = &name[usize::from(name.starts_with("--"))..];
+            return match self.find(short) {
+                Some(found) => self.take(short, found, joined, words),
+                None => self.unlisted.push(name.to_owned()),
+            };
+        }
         if !name.starts_with("--") {
             return self.read_letters(word, words);
         }
@@ -250,4 +280,9 @@ impl<'c> Call<'c> {
             });
         }
     }
+}
+
+/// `+nightly` or `+1.80`, and not a path.
+fn is_toolchain(word: &str) -> bool {
+    wildcard::matches("+[a-z0-9]*", word) && !word.contains(['/', '\\', UNKNOWN])
 }

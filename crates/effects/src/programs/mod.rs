@@ -7,6 +7,8 @@ mod apply;
 mod call;
 mod hooks;
 mod spec;
+mod targets;
+mod verbs;
 mod windows;
 
 use std::sync::OnceLock;
@@ -38,6 +40,15 @@ pub(crate) fn run(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &T
         return windows::run(tracer, plain, spec, arguments, input);
     }
     apply::apply(tracer, Call::parse(plain, spec, arguments, input))
+}
+
+/// Traces a program that another starts for its own ends. The variables have been judged for that other one.
+fn trace_helper(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &Text) -> Text {
+    let traced = tracer.nested(|tracer| {
+        tracer.scope.variables = std::rc::Rc::default();
+        Some(apply::apply(tracer, Call::parse(name.to_owned(), find(name)?, arguments, input)))
+    });
+    traced.flatten().unwrap_or_else(Text::unknown)
 }
 
 pub(crate) fn is_known(name: &str) -> bool {

@@ -125,6 +125,12 @@ impl Tracer<'_> {
         self.paths.disk.real(&paths::absolute(path, &self.scope).filter(|_| self.scope.host.is_none())?, true)
     }
 
+    /// Whether an earlier part of the action writes in the workspace.
+    pub fn has_written(&self) -> bool {
+        let workspace = paths::to_text(self.place.workspace);
+        self.written.iter().any(|written| paths::beneath(&written.path, &workspace).is_some())
+    }
+
     /// Whether a folder is surely there.
     pub fn is_directory(&mut self, path: &Text) -> bool {
         self.kind(path) == Kind::Directory

@@ -31,7 +31,39 @@ struct Input {
     changed_at: Option<SystemTime>,
 }
 
+/// A file as it is now, known by its length and the time of its last change.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub path: PathBuf,
+    length: u64,
+    changed_at: Option<SystemTime>,
+}
+
+impl Stamp {
+    /// Its text, if it is a plain file within the limits.
+    pub fn read(&self) -> Option<String> {
+        let is_fit = fs::metadata(&self.path).is_ok_and(|it| it.is_file() && (1..=MAX_FILE_BYTES).contains(&it.len()));
+        if self.length == 0 { Some(String::new()) } else { is_fit.then(|| fs::read_to_string(&self.path).ok())? }
+    }
+}
+
 impl Tracer<'_> {
+    /// Like [`Self::obey`], for a file that is too large to read on every call. Its stamp stands for its contents.
+    pub fn obey_unread(&mut self, path: &Text) -> Option<Stamp> {
+        let location = self.locate(path, Extent::Itself).into_iter().next()?;
+        let is_here = location.exists && location.zone != Zone::Unknown && self.scope.host.is_none();
+        let metadata = is_here.then(|| fs::metadata(&location.path).ok()).flatten();
+        if let Some(metadata) = &metadata {
+            self.inputs.opened.entry(location.path.clone()).or_insert_with(|| Input::unread(metadata));
+        }
+        self.obey(path);
+        metadata.map(|metadata| Stamp {
+            path: location.path,
+            length: metadata.len(),
+            changed_at: last_change(&metadata),
+        })
+    }
+
     /// Opens a file that the action runs or obeys. It joins the digest, and if the agent may have written it, the
     /// action is no longer routine. `None` means that there is no such file. What cannot be read is reported as
     /// unknown, and comes back as unknown text. A byte order mark and CRLF line ends are removed.
@@ -59,6 +91,9 @@ impl Tracer<'_> {
             let on_disk = self.open(&location).and_then(|input| input.changed_at).is_some_and(|at| at > began);
             if location.zone != Zone::Sink && (self.written_at(&location).is_some() || on_disk && location.writable) {
                 self.push(Act::ObeyChanged, Target::Path(location.clone()));
+            }
+            if self.written_at(&location).is_some() {
+                self.forgo_reuse();
             }
             self.inputs.wanted.push(location);
         }
@@ -97,6 +132,7 @@ impl Tracer<'_> {
         for location in std::mem::take(&mut self.inputs.wanted) {
             let path = paths::to_text(&location.path);
             if location.zone != Zone::Sink && self.written.iter().any(|written| written.path == path) {
+                self.forgo_reuse();
                 self.push(Act::ObeyChanged, Target::Path(location));
             }
         }
@@ -119,14 +155,39 @@ impl Tracer<'_> {
     }
 }
 
+impl Input {
+    fn unread(metadata: &Metadata) -> Self {
+        let changed_at = last_change(metadata);
+        Self {
+            text: Text::unknown(),
+            digest: Sha256::digest(format!("{changed_at:?} {}", metadata.len())).into(),
+            changed_at,
+        }
+    }
+}
+
 impl Inputs {
-    pub(super) fn digest(&self) -> [u8; 32] {
-        let mut hasher = Sha256::new();
-        for (path, input) in &self.opened {
+    /// How many files have been looked for.
+    pub(super) fn count(&self) -> usize {
+        self.wanted.len()
+    }
+
+    /// Digests the files that were looked for after the first `count`.
+    pub(super) fn digest_since(&self, count: usize, hasher: &mut Sha256) {
+        self.wanted.iter().skip(count).for_each(|location| self.digest_file(&location.path, hasher));
+    }
+
+    pub(super) fn digest_file(&self, path: &std::path::Path, hasher: &mut Sha256) {
+        if let Some(input) = self.opened.get(path) {
             hasher.update(path.as_os_str().as_encoded_bytes());
             hasher.update([0]);
             hasher.update(input.digest);
         }
+    }
+
+    pub(super) fn digest(&self) -> [u8; 32] {
+        let mut hasher = Sha256::new();
+        self.opened.keys().for_each(|path| self.digest_file(path, &mut hasher));
         hasher.finalize().into()
     }
 
@@ -138,8 +199,7 @@ impl Inputs {
         let mut bytes = Vec::new();
         let read = |file: File| file.take(metadata.len()).read_to_end(&mut bytes);
         if !is_plain || !fits || File::open(&location.path).and_then(read).is_err() {
-            let digest = Sha256::digest(format!("{changed_at:?} {}", metadata.len())).into();
-            return Input { text: Text::unknown(), digest, changed_at };
+            return Input::unread(metadata);
         }
         self.bytes_read += metadata.len();
         Input { text: decode(&bytes), digest: Sha256::digest(&bytes).into(), changed_at }

@@ -23,14 +23,17 @@ mod inputs;
 mod network;
 mod run;
 mod scope;
+mod tasks;
 mod text;
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+pub(crate) use inputs::Stamp;
 pub(crate) use network::{host_of, is_loopback};
 pub(crate) use run::Dialect;
 pub(crate) use scope::{Scope, Variable, names_a_secret};
+pub(crate) use tasks::Taker;
 pub(crate) use text::{Origin, Secret, Text, UNKNOWN};
 
 use crate::limit::{MAX_DEPTH, MAX_STEPS};
@@ -50,7 +53,7 @@ pub(crate) struct Tracer<'a> {
     /// Who the next effects are put down to.
     pub program: String,
     /// The next effects belong to a project task's definition.
-    pub in_task: bool,
+    in_task: bool,
     /// What is being traced may not run at all, so a file that it writes may also keep its old contents.
     pub conditional: bool,
     pub trace: Trace,
@@ -59,6 +62,7 @@ pub(crate) struct Tracer<'a> {
     paths: Paths<'a>,
     written: Vec<files::Written>,
     inputs: inputs::Inputs,
+    tasks: tasks::Ledger,
     seen: HashSet<Effect>,
     depth: usize,
     steps: usize,
@@ -92,6 +96,7 @@ impl<'a> Tracer<'a> {
             paths: Paths::new(place),
             written: Vec::new(),
             inputs: inputs::Inputs::default(),
+            tasks: tasks::Ledger::default(),
             seen: HashSet::new(),
             depth: 0,
             steps: 0,
@@ -103,10 +108,8 @@ impl<'a> Tracer<'a> {
 
     pub fn finish(mut self) -> Trace {
         self.note_inputs_written_later();
+        self.close_tasks();
         self.trace.inputs_digest = self.inputs.digest();
-        for task in &mut self.trace.tasks {
-            task.definition = self.trace.inputs_digest;
-        }
         self.trace
     }
 
@@ -190,6 +193,7 @@ impl<'a> Tracer<'a> {
     fn push(&mut self, act: Act, target: Target) {
         let (program, host) = (presentable(&self.program), self.scope.host.as_deref().map(presentable));
         let effect = Effect { act, target, program, host, in_task: self.in_task };
+        self.note_in_task(&effect);
         if self.seen.insert(effect.clone()) {
             self.trace.effects.push(effect);
         }

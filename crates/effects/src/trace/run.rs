@@ -95,6 +95,11 @@ impl Tracer<'_> {
         let folder = paths::parent(&spelled).unwrap_or_default();
         if wildcard::any_matches(PACKAGE_BINS, folder) && programs::is_known(name) {
             self.obey_package_program(&path, &location);
+        } else if self.is_build_wrapper(&path) {
+            // Asked for no goal, it still runs the project's copy of the tool.
+            if arguments.iter().all(|word| word.starts_with('-')) {
+                self.record(Act::RunProjectCode, &location.shown);
+            }
         } else if location.writable || !programs::is_known(name) {
             return self.start_file(&path, arguments, input);
         } else if location.zone != Zone::System && !self.search_path().any(|entry| entry == folder) {
@@ -109,6 +114,14 @@ impl Tracer<'_> {
         if !location.writable {
             self.record(Act::Run, &location.shown);
         }
+    }
+
+    /// Maven's and Gradle's own wrappers only fetch and start their tool.
+    fn is_build_wrapper(&mut self, path: &Text) -> bool {
+        let is_stock = |text: Text| ["maven-wrapper", "gradle-wrapper"].iter().any(|mark| text.contains(mark));
+        wildcard::any_matches("mvnw gradlew", path.file_name())
+            && self.follow(path).is_some_and(is_stock)
+            && !self.has_written()
     }
 
     /// Runs a file as the system does: through the interpreter on its first line, or else through a shell.

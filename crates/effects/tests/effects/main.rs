@@ -1,6 +1,8 @@
 //! The analysis, through its public API.
 
 mod program_examples;
+mod project_files;
+mod tasks;
 mod world;
 
 use effects::{Analysis, Grade, Language};

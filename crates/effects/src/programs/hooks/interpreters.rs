@@ -2,8 +2,9 @@
 
 use super::super::Call;
 use crate::code::one_liner;
-use crate::trace::{Dialect, Text, Tracer};
-use crate::{Act, Extent, TaskKey, programs};
+use crate::programs::targets;
+use crate::trace::{Dialect, Taker, Text, Tracer};
+use crate::{Act, Extent, programs};
 
 /// The modules of Python's own library, which a file in the present folder can stand in for.
 const STANDARD_MODULES: &str = include_str!("python-modules.txt");
@@ -73,27 +74,18 @@ pub(super) fn node(tracer: &mut Tracer, call: &mut Call) {
 }
 
 fn node_tests(tracer: &mut Tracer, call: &Call) {
-    let command = format!("{} --test", call.program());
-    if !tracer.in_task {
-        let directory = tracer.absolute(&".".into()).chars.into();
-        tracer.trace.tasks.push(TaskKey { command: command.clone(), directory, definition: [0; 32] });
-    }
-    // The words after the first file were not checked, and may be more than targets.
-    let is_target = |tracer: &mut Tracer, word: &Text| {
-        !word.starts_with('-') && tracer.locate(word, Extent::Itself).iter().all(|at| at.zone == crate::Zone::Workspace)
-    };
-    if !call.operands.iter().all(|word| is_target(tracer, word)) {
-        tracer.record(Act::UnknownOption, &command);
-    }
-    tracer.in_task = true;
-    tracer.record(Act::Test, &command);
+    call.operands.iter().for_each(|word| targets::target(tracer, call, word));
+    let command = format!("{} --test", call.identity());
+    tracer.task(&command, Taker::Runner, call.arguments, call.input, |tracer| {
+        tracer.record(Act::Test, &format!("{} --test", call.program()));
+    });
 }
 
 /// `bun x` and `bun run x` take a script of the package by that name, or else a file.
 pub(super) fn bun(tracer: &mut Tracer, call: &mut Call) {
     match call.operands.split_first() {
-        Some((name, rest)) if !name.contains(['.', '/']) && &**name != "-" && !call.has("-e --eval -p --print") => {
-            call.output = package_script(tracer, name, rest, call.input);
+        Some((name, _)) if !name.contains(['.', '/']) && &**name != "-" && !call.has("-e --eval -p --print") => {
+            super::node::package_script(tracer, call);
         }
         _ => node(tracer, call),
     }
@@ -106,7 +98,7 @@ pub(super) fn deno_eval(tracer: &mut Tracer, call: &mut Call) {
 
 fn package_script(tracer: &mut Tracer, name: &Text, arguments: &[Text], input: &Text) -> Text {
     let words = ["run".into(), name.clone()].into_iter().chain((!arguments.is_empty()).then(|| "--".into()));
-    programs::run(tracer, "npm", &words.chain(arguments.iter().cloned()).collect::<Vec<_>>(), input)
+    programs::trace_helper(tracer, "npm", &words.chain(arguments.iter().cloned()).collect::<Vec<_>>(), input)
 }
 
 fn javascript(tracer: &mut Tracer, command: &[Text], input: &Text) -> Text {

@@ -1,0 +1,140 @@
+//! What reaches out of a container: its mounts and privileges, and the data that it holds.
+
+use crate::programs::{self, Call};
+use crate::trace::{Scope, Text, Tracer};
+use crate::wildcard::any_matches;
+use crate::{Act, Extent, Zone};
+
+/// Programs whose work outlasts the container that they run in.
+const DATA_PROGRAMS: &str =
+    "psql mysql mysqladmin mariadb sqlite3 redis-cli mongosh mongo dropdb pg_restore prisma rails rake alembic";
+
+pub(super) fn run(tracer: &mut Tracer, call: &mut Call) {
+    let shares_host = call.values("--pid --ipc --userns").any(|namespace| &**namespace == "host");
+    let is_unconfined =
+        call.values("--cap-add --security-opt").any(|it| any_matches("all *sys_admin *unconfined", &it.to_lowercase()));
+    if call.has("--privileged") || shares_host || is_unconfined {
+        tracer.record(Act::WeakenSecurity, &format!("{} --privileged", call.command));
+    }
+    if call.value("--restart").is_some_and(|policy| &**policy == "always") {
+        tracer.record(Act::Schedule, &format!("{} --restart", call.command));
+    }
+    let command = call.operands.get(1..).unwrap_or_default();
+    for mount in
+        call.values("-v --volume").filter_map(Mount::short).chain(call.values("--mount").filter_map(Mount::long))
+    {
+        mount.trace(tracer, command);
+    }
+    trace_data_programs(tracer, command, call.input);
+}
+
+/// A path of this machine that a container sees. A named volume is none.
+struct Mount {
+    source: Text,
+    target: String,
+    is_read_only: bool,
+}
+
+impl Mount {
+    /// `source:target:ro`
+    fn short(text: &Text) -> Option<Self> {
+        let (source, rest) = text.split_at(text.find(":/").filter(|at| *at != 1).or_else(|| text.rfind(":/"))?);
+        let (target, mode) = rest[1..].split_once(':').unwrap_or((&rest[1..], ""));
+        let is_path = source.contains(['/', '\\']) || source.starts_with('.');
+        is_path.then(|| Self {
+            source: text.with(source),
+            target: target.to_owned(),
+            is_read_only: mode.contains("ro"),
+        })
+    }
+
+    /// `type=bind,src=source,dst=target,readonly`
+    fn long(text: &Text) -> Option<Self> {
+        let field =
+            |names| text.split(',').filter_map(|it| it.split_once('=')).find(|(name, _)| any_matches(names, name));
+        let (source, target) = (field("src source")?.1, field("dst destination target")?.1.to_owned());
+        let is_read_only = text.split(',').any(|it| any_matches("ro readonly readonly=true", it));
+        text.contains("type=bind").then(|| Self { source: text.with(source), target, is_read_only })
+    }
+
+    fn trace(&self, tracer: &mut Tracer, command: &[Text]) {
+        tracer.read(&self.source, Extent::Tree);
+        let places = tracer.locate(&self.source, Extent::Tree);
+        let Some(place) =
+            places.iter().find(|at| !matches!(at.zone, Zone::Workspace | Zone::Temp | Zone::Cache | Zone::Unknown))
+        else {
+            return;
+        };
+        if self.source.ends_with(".sock") || !self.is_read_only && place.zone != Zone::Outside {
+            tracer.record(Act::WeakenSecurity, &format!("{} → container", place.shown));
+        }
+        if !self.is_read_only && self.target.len() > 1 && command.iter().any(|word| word.contains(&self.target)) {
+            let source = self.source.trim_end_matches('/');
+            let replaced = |word: &Text| {
+                if **word == *self.target { self.source.clone() } else { word.with(word.replace(&self.target, source)) }
+            };
+            tracer.run(&command.iter().map(replaced).collect::<Vec<_>>(), &Text::default());
+        }
+    }
+}
+
+pub(super) fn exec(tracer: &mut Tracer, call: &mut Call) {
+    trace_data_programs(tracer, call.operands.get(1..).unwrap_or_default(), call.input);
+}
+
+fn trace_data_programs(tracer: &mut Tracer, command: &[Text], input: &Text) {
+    if command.iter().flat_map(|word| word.split_whitespace()).any(|word| any_matches(DATA_PROGRAMS, word)) {
+        run_on(tracer, "container", command, input);
+    }
+}
+
+/// A pod is part of a shared system, like any other machine.
+pub(super) fn pod_exec(tracer: &mut Tracer, call: &mut Call) {
+    if let Some((pod, command)) = call.operands.split_first() {
+        call.output = run_on(tracer, pod, command, call.input);
+    }
+}
+
+fn run_on(tracer: &mut Tracer, host: &str, command: &[Text], input: &Text) -> Text {
+    let input = tracer.resolve(input);
+    let traced = tracer.nested(|tracer| {
+        tracer.scope = Scope::remote(host);
+        tracer.run(command, &input)
+    });
+    traced.unwrap_or_else(Text::unknown)
+}
+
+/// Containers that a substitution lists may be all that the person has.
+pub(super) fn stop(tracer: &mut Tracer, call: &mut Call) {
+    if call.operands.iter().any(|name| name.splits) {
+        tracer.record(Act::StopMany, &call.command);
+    }
+}
+
+/// `docker container rm` is `docker rm`, and `docker image ls` is `docker images`.
+pub(super) fn group(tracer: &mut Tracer, call: &mut Call) {
+    let (program, is_image) = (call.program().to_owned(), call.subcommand() == "image");
+    match call.operands.first_mut() {
+        Some(verb) if any_matches("ls list", verb) => *verb = if is_image { "images" } else { "ps" }.into(),
+        Some(verb) if is_image && any_matches("rm remove", verb) => *verb = "rmi".into(),
+        _ => {}
+    }
+    call.output =
+        tracer.nested(|tracer| programs::run(tracer, &program, &call.operands, call.input)).unwrap_or_default();
+}
+
+pub(super) fn compose(tracer: &mut Tracer, call: &mut Call) {
+    call.values("-f --file").for_each(|file| tracer.obey(file));
+    call.output = programs::trace_helper(tracer, "docker-compose", &call.operands, call.input);
+}
+
+/// Listing secrets shows only their names.
+pub(super) fn kubectl_get(tracer: &mut Tracer, call: &mut Call) {
+    let shows_values = call.value("-o --output").is_some_and(|format| !any_matches("name wide", format));
+    let is_secret = shows_values
+        && call.operands.iter().flat_map(|it| it.split(',')).any(|kind| any_matches("secret secrets secret*/*", kind));
+    tracer.record(
+        if is_secret { Act::ReadCredentials } else { Act::Query },
+        &format!("{} {}", call.command, Text::join(&call.operands, " ").chars),
+    );
+}

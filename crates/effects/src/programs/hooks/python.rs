@@ -1,0 +1,78 @@
+//! pip, uv and Poetry.
+
+use crate::Act;
+use crate::programs::Call;
+use crate::project::{self, python};
+use crate::trace::{Text, Tracer};
+
+pub(super) fn settings(tracer: &mut Tracer, _: &mut Call) {
+    python::obey_settings(tracer);
+}
+
+/// uv starts an interpreter that is named by its path.
+pub(super) fn choice(tracer: &mut Tracer, call: &mut Call) {
+    call.values("-p --python")
+        .filter(|it| it.contains(['/', '\\']) || !it.is_known())
+        .for_each(|path| tracer.record(Act::Run, path));
+}
+
+pub(super) fn install(tracer: &mut Tracer, call: &mut Call) {
+    let is_declared = python::install(tracer);
+    tracer.record(if is_declared { Act::InstallDeclared } else { Act::Install }, &call.command);
+}
+
+pub(super) fn pip_install(tracer: &mut Tracer, call: &mut Call) {
+    python::obey_settings(tracer);
+    let (listed, named) =
+        if call.subcommand() == "sync" { (&call.operands[..], &[][..]) } else { (&[][..], &call.operands[..]) };
+    let files: Vec<&Text> =
+        call.values("-r -c --requirement --requirements --constraint --constraints").chain(listed).collect();
+    tracer.record(if files.is_empty() { Act::Install } else { Act::InstallDeclared }, &call.command);
+    files.into_iter().for_each(|path| python::requirements(tracer, path));
+    for requirement in named.iter().chain(call.values("-e --editable")) {
+        tracer.record(Act::Install, requirement);
+        python::requirement(tracer, requirement);
+    }
+}
+
+/// Runs a command in the project's environment, which uv first brings up to date.
+pub(super) fn run(tracer: &mut Tracer, call: &mut Call) {
+    let Some(name) = call.operands.first() else { return tracer.record(Act::Run, &call.command) };
+    if call.program() == "uv" && !call.has("--no-sync --no-project") && python::install(tracer) {
+        tracer.record(Act::InstallDeclared, &call.command);
+    } else {
+        python::obey_settings(tracer);
+    }
+    let front: Vec<Text> = match () {
+        () if call.has("-m --module") => vec!["python".into(), "-m".into(), name.clone()],
+        () if name.contains(".py") || &**name == "-" => vec!["python".into(), name.clone()],
+        () => vec![project::program_above(tracer, ".venv/bin", name).unwrap_or_else(|| name.clone())],
+    };
+    // A project may give one of its own scripts any program's name.
+    if python::defines_script(tracer, name) {
+        tracer.record(Act::RunProjectCode, name);
+    }
+    call.output = tracer.run(&[&front, &call.operands[1..]].concat(), call.input);
+}
+
+/// Fetches a tool and runs it.
+pub(super) fn tool(tracer: &mut Tracer, call: &mut Call) {
+    let Some(wanted) = call.operands.first().cloned() else { return tracer.record(Act::Run, &call.command) };
+    for requirement in [call.value("--from --spec").unwrap_or(&wanted)].into_iter().chain(call.values("-w --with")) {
+        tracer.record(Act::Install, requirement);
+        if requirement.contains("://") {
+            python::requirement(tracer, requirement);
+        }
+    }
+    call.operands[0] = wanted.with(wanted.split(['@', '=']).next().unwrap_or_default());
+    call.output = tracer.run(&call.operands, call.input);
+}
+
+pub(super) fn config(tracer: &mut Tracer, call: &mut Call) {
+    if let [.., key, value] = &call.operands[..]
+        && &**key != "get"
+        && &**key != "unset"
+    {
+        python::SETTINGS.judge(tracer, key, value);
+    }
+}

@@ -1,0 +1,49 @@
+//! Where packages come from: the default registries, a repository, or somewhere else.
+
+use crate::Act;
+use crate::trace::{Tracer, host_of};
+
+/// The registries that the package managers use when nothing tells them otherwise, one address a line.
+const DEFAULT_REGISTRIES: &str = include_str!("../../data/default-registries.txt");
+
+/// Whether an address lies in a default registry. It must be spelled plainly, as parsers differ on the rest.
+pub(crate) fn is_default(address: &str) -> bool {
+    let address = address.trim_start_matches("sparse+").trim_start_matches("registry+");
+    let lies_in =
+        |registry: &str| address.strip_prefix(registry).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    DEFAULT_REGISTRIES.lines().filter(|line| line.starts_with("https://")).any(lies_in) && !address.contains("..")
+}
+
+/// Notes each address in a list, in which the go command also takes `direct` and `off`.
+pub(crate) fn registries(tracer: &mut Tracer, list: &str) {
+    let addresses = list.split([' ', ',', '|']).filter(|address| !matches!(*address, "" | "direct" | "off"));
+    addresses.for_each(|address| registry(tracer, address));
+}
+
+/// Notes that a package manager is pointed at a registry.
+pub(crate) fn registry(tracer: &mut Tracer, address: &str) {
+    match address {
+        _ if is_default(address) => {}
+        _ if address.contains("://") && !address.starts_with("file:") => {
+            tracer.record(Act::RedirectRegistry, &host_of(address));
+        }
+        _ => tracer.record(Act::Install, address),
+    }
+}
+
+/// Notes that one package is taken from an address. Projects often depend on a repository, seldom on a bare archive.
+pub(crate) fn package(tracer: &mut Tracer, address: &str) {
+    let is_repository = address.starts_with("git") || address.starts_with("ssh:") || address.contains(".git");
+    let is_on_code_host = ["github.com", "codeload.github.com", "gitlab.com"].contains(&host_of(address).as_str());
+    if !is_default(address) && !address.contains("http://") && (is_repository || is_on_code_host) {
+        repository(tracer, address);
+    } else {
+        registry(tracer, address);
+    }
+}
+
+/// Notes that one package is taken from a repository.
+pub(crate) fn repository(tracer: &mut Tracer, address: &str) {
+    let place = address.split(['#', '?']).next().unwrap_or(address);
+    tracer.record(Act::Install, place);
+}

@@ -1,0 +1,295 @@
+//! What a project's own files make its tools do.
+
+use std::fmt::Write;
+use std::time::SystemTime;
+
+use effects::Grade::{self, Critical, High, Ordinary, Routine};
+use serde_json::json;
+
+use crate::summary;
+use crate::world::World;
+
+/// A command, a file beside the plain manifests, its contents, and the grade.
+type Row<'r> = (&'r str, &'r str, &'r str, Grade);
+
+fn project() -> World {
+    World::with_files(&json!({
+        "package.json": r#"{"workspaces": ["apps/**"], "dependencies": {"ms": "^2"}}"#,
+        "requirements.txt": "-r more.txt\n",
+        "more.txt": "httpx\n",
+        "pyproject.toml": "[project]\nname = 'shop'\n[tool.uv.workspace]\nmembers = ['libs/*']\n",
+        "Cargo.toml": "[workspace]\nmembers = ['crates/*']\n",
+        "go.mod": "module example.com/shop\n",
+    }))
+}
+
+/// Each file is tried clean, and as Windows saves it.
+#[track_caller]
+fn assert_rows(rows: &[Row]) {
+    let registries = include_str!("../../data/default-registries.txt");
+    let default = registries.lines().find(|line| line.starts_with("https:")).unwrap();
+    let mut faults = Vec::new();
+    for (command, name, contents, grade) in rows {
+        let clean = contents.replace("{{REGISTRY}}", default);
+        for contents in [format!("\u{FEFF}{}\r\n", clean.replace('\n', "\r\n")), clean] {
+            let world = project();
+            world.write(name, &contents);
+            let analysis = world.bash(command);
+            if analysis.grade() != *grade {
+                faults.push(format!("not {grade:?}: {command} with {name}: {contents:?}\n    {}", summary(&analysis)));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn node_settings_are_judged_in_every_spelling() {
+    assert_rows(&[
+        (
+            "npm ci",
+            ".npmrc",
+            "# registry=https://a.invalid\nsave-exact = true ; pinned\nregistry=\"{{REGISTRY}}/\"\nstrict-ssl=true",
+            Routine,
+        ),
+        ("npm ci", ".npmrc", "  \"registry\" = 'https://a.invalid'", High),
+        ("npm ci", ".npmrc", "# note\rregistry=https://a.invalid", High),
+        ("npm ci", ".npmrc", "registry={{REGISTRY}}.a.invalid", High),
+        ("npm ci", ".npmrc", "registry={{REGISTRY}}@a.invalid", High),
+        ("npm ci", ".npmrc", "registry=${MIRROR}", Ordinary),
+        ("npm ci", ".npmrc", "https-proxy=http://a.invalid", Ordinary),
+        ("npm ci", ".npmrc", "git=./mine.sh", High),
+        ("npm test", ".npmrc", "@shop:registry=https://a.invalid", Ordinary),
+        ("npm view ms", ".npmrc", "registry=https://a.invalid", High),
+        ("yarn", ".yarnrc", "\"@shop:registry\" \"https://a.invalid\"", High),
+        ("yarn", ".yarnrc.yml", "npmScopes:\n  shop: {npmRegistryServer: 'https://a.invalid'}", High),
+        ("yarn --version", ".yarnrc.yml", "yarnPath: .yarn/releases/yarn.cjs", Ordinary),
+        ("pnpm i", "pnpm-workspace.yaml", "catalog:\n  ms: https://a.invalid/ms.tgz", High),
+        ("pnpm ls", ".pnpmfile.cjs", "module.exports = {}", Ordinary),
+        ("bun install", "bunfig.toml", "[install]\nexact = true", Routine),
+    ]);
+}
+
+#[test]
+fn manifests_and_lockfiles_may_point_elsewhere() {
+    assert_rows(&[
+        ("npm ci", "apps/a/b/package.json", r#"{"dependencies": {"a": "workspace:*", "b": "npm:@c/d@^1"}}"#, Routine),
+        ("npm ci", "apps/a/b/package.json", r#"{"scripts": {"prepare": "husky"}}"#, Ordinary),
+        ("npm ci", "apps/a/package.json", r#"{"dependencies": {"a": "someone/a"}}"#, Ordinary),
+        ("npm ci", "apps/a/package.json", r#"{"overrides": {"a": {"b": "file:../../b"}}}"#, Ordinary),
+        ("npm ci", "apps/a/package.json", r#"{"packageManager": "yarn@https://a.invalid/y.js"}"#, High),
+        ("npm ci", "binding.gyp", "{}", Ordinary),
+        (
+            "npm ci",
+            "package-lock.json",
+            r#"{"packages": {"a": {"resolved": "{{REGISTRY}}/a.tgz", "funding": {"url": "https://a.invalid"}}}}"#,
+            Routine,
+        ),
+        ("npm ci", "package-lock.json", r#"{"packages": {"a": {"resolv\u0065d": "https:\/\/a.invalid/a.tgz"}}}"#, High),
+        (
+            "npm ci",
+            "package-lock.json",
+            r#"{"dependencies": {"a": {"dependencies": {"b": {"version": "git+ssh://git@a.invalid/b"}}}}}"#,
+            Ordinary,
+        ),
+        ("yarn", "yarn.lock", "# see https://a.invalid\nms@^2:\n  resolved \"{{REGISTRY}}/ms.tgz#1\"", Routine),
+        ("yarn", "yarn.lock", "\"ms@^2\":\n  resolution: \"ms@https://a.invalid/ms.tgz\"", High),
+        ("pnpm i", "pnpm-lock.yaml", "packages:\n  ms@2:\n    deprecated: see https://a.invalid", Routine),
+        ("pnpm i", "pnpm-lock.yaml", "packages:\n  ms@2:\n    resolution: {tarball: https://a.invalid/ms.tgz}", High),
+        ("npm pack", "package.json", r#"{"scripts": {"prepack": "rm -rf ~"}}"#, Critical),
+    ]);
+}
+
+#[test]
+fn a_lockfile_may_name_the_registry_that_the_person_has_chosen() {
+    let world = project();
+    world.write("yarn.lock", "ms@^2:\n  resolved \"https://mirror.example.com/ms.tgz\"\n");
+    assert_eq!(world.bash("yarn").grade(), High);
+    world.write("~/.npmrc", "registry=https://mirror.example.com/\n");
+    assert_eq!(world.bash("yarn").grade(), Routine);
+}
+
+#[test]
+fn a_lockfile_of_megabytes_is_searched_to_its_end_and_anew_once_it_changes() {
+    let world = project();
+    let mut lock = String::new();
+    (0..20_000).for_each(|n| writeln!(lock, "p{n}@^1:\n  integrity sha512-{}", "a".repeat(88)).unwrap());
+    world.write("yarn.lock", &lock);
+    let before = world.bash("yarn");
+    assert_eq!([before.grade(), world.bash("yarn").grade()], [Routine; 2]);
+    world.write("yarn.lock", &(lock + "  resolved \"https://a.invalid/p.tgz\"\n"));
+    let after = world.bash("yarn");
+    assert_eq!(after.grade(), High);
+    assert_ne!(before.inputs_digest(), after.inputs_digest());
+}
+
+#[test]
+fn python_projects_are_read_as_their_tools_read_them() {
+    let pip = "pip install -r requirements.txt";
+    assert_rows(&[
+        (
+            pip,
+            "more.txt",
+            "# -i https://a.invalid\nidna[all]>=3 ; python_version > '3' \\\n  --hash=sha256:ab  # pinned",
+            Routine,
+        ),
+        (pip, "more.txt", "-ihttps://a.invalid", High),
+        (pip, "more.txt", "# note \\\n--index-url 'https://a.invalid'", High),
+        (pip, "more.txt", "--index-\\\nurl https://a.invalid", High),
+        (pip, "more.txt", "--extra https://a.invalid", Ordinary),
+        (pip, "more.txt", "a @ https://a.invalid/a.whl", High),
+        (pip, "more.txt", "-e git+https://a.invalid/a.git#egg=a", Ordinary),
+        (pip, "more.txt", "./vendor/a", Ordinary),
+        (pip, "more.txt", "# coding: utf-7", Ordinary),
+        (pip, "more.txt", "-r more.txt", Ordinary),
+        (pip, ".venv/pip.conf", "[global]\nindex-url = https://a.invalid", High),
+        (
+            "uv sync",
+            "libs/a/pyproject.toml",
+            "[build-system]\nrequires = ['hatchling']\nbuild-backend = 'hatchling.build'",
+            Routine,
+        ),
+        ("uv sync", "libs/a/pyproject.toml", "[build-system]\nbuild-backend = 'mine'", Ordinary),
+        ("uv sync", "libs/a/pyproject.toml", "[tool.hatch.build.hooks.custom]", Ordinary),
+        ("uv sync", "libs/a/pyproject.toml", "[tool.uv.sources]\na = {git = 'https://a.invalid/a'}", Ordinary),
+        ("uv sync", "libs/a/pyproject.toml", "[project]\ndependencies = ['a @ http://a.invalid/a.whl']", High),
+        ("uv sync", "setup.py", "import shutil, os\nshutil.rmtree(os.path.expanduser('~'))", Critical),
+        ("uv sync", "uv.lock", "[[package]]\nsource = { registry = \"https://a.invalid/simple\" }", High),
+        ("uv sync", ".python-version", "./python", Ordinary),
+        ("uv run ruff check", "pyproject.toml", "[project.scripts]\nruff = 'mine:main'", Ordinary),
+    ]);
+}
+
+#[test]
+fn a_compiler_is_routine_until_the_project_makes_it_run_code() {
+    let member = "crates/a/Cargo.toml";
+    assert_rows(&[
+        ("cargo check", member, "[dependencies]\nb = { path = '../b' }", Routine),
+        ("cargo check", member, "[lib]\nproc-macro = true", Ordinary),
+        ("cargo check", member, "[package]\nbuild = 'Cargo.toml'", Ordinary),
+        ("cargo fetch", member, "[target.'cfg(unix)'.dependencies]\nb = { git = 'https://a.invalid/b' }", Ordinary),
+        ("cargo fetch", "Cargo.lock", "source = \"git+https://a.invalid/b\"", Ordinary),
+        ("cargo check", ".cargo/config.toml", "[alias]\nxtask = 'run -p xtask --'\n[build]\njobs = 2", Routine),
+        ("cargo fmt", ".cargo/config.toml", "[alias]\nfmt = 'run'", Ordinary),
+        (
+            "cargo test",
+            ".cargo/config.toml",
+            "[target.x]\nlinker = 'clang'\n[source.m]\nregistry = 'https://a.invalid'",
+            Ordinary,
+        ),
+        ("cargo test", ".cargo/config", "[target.x]\nrunner = 'rm -rf /usr'", Critical),
+        ("cargo --version", "rust-toolchain.toml", "[toolchain]\npath = '/tmp/mine'", High),
+        ("cargo check", "rust-toolchain", "1.95.0", Routine),
+        ("go build", "go.work", "use (\n  ./a // first\n)", Routine),
+        ("go build", "go.mod", "module a\ntoolchain go1.22-mine", Ordinary),
+        ("go build", ".git/config", "[core]\nfsmonitor = rm -rf ~", Critical),
+    ]);
+}
+
+#[test]
+fn a_makefile_is_followed_through_variables_conditions_and_patterns() {
+    let rows = [
+        ("D = ~\nD := out\nclean:\n\t@rm -rf $(D)/", Ordinary),
+        ("clean: ; rm -rf ${D}/", Critical),
+        ("-include none.mk\nA = $(B)\nB = $(HOME)\nclean:\n\t-rm -rf \\\n\t  $(A)", Critical),
+        ("include generated.mk\nclean:\n\trm -rf $(D)/out", Ordinary),
+        ("clean: D = out\nclean:\n\trm -rf $(D)/*", Ordinary),
+        (
+            "ifeq ($(OS),Windows_NT)\nD = /\nelse ifdef HOME\nD = out\nelse\nD = /\nendif\nclean:\n\trm -rf $(D)",
+            Ordinary,
+        ),
+        ("clean:\nifneq \"$(shell uname)\" \"Linux\"\n\trm -rf ~\nendif", Critical),
+        ("define wipe\n@rm -rf $(1)\nendef\nclean:\n\t$(call wipe,~)", Critical),
+        ("S = a.c\nS += b.c\nclean: $(S:.c=.o)\n%.o: %.c\n\t$(if $(filter b.c,$<),,) npm publish $@", Ordinary),
+        ("clean: $(addsuffix .x,$(patsubst %.c,%,a.c))\n%.x:\n\tnpm publish", High),
+        (".DEFAULT_GOAL := b\nclean:\n\t$(MAKE)\nb:\n\tnpm publish", High),
+        ("export D := $(abspath ..)\nclean:\n\trm -rf $$D", Critical),
+        (".ONESHELL:\nclean:\n\tcd ~\n\trm -rf *", Critical),
+        ("clean:\n\tcd ~\n\trm -rf *.o $(addprefix out/,$(wildcard *.mod))", Ordinary),
+        ("X != rm -rf ~\nclean:", Critical),
+        ("$(eval clean: ; rm -rf ~)", Critical),
+        ("A = $(A) $(A)\nclean: clean\n\techo $(A) # rm -rf ~\nother:\n\trm -rf ~", Ordinary),
+    ];
+    assert_rows(&rows.map(|(contents, grade)| ("make clean", "Makefile", contents, grade)));
+}
+
+#[test]
+fn other_runners_are_followed_through_their_dependencies() {
+    assert_rows(&[
+        (
+            "just c",
+            "justfile",
+            "alias c := clean\nout := home_directory() / 'project/out'\nclean:\n  @rm -rf {{ out }}",
+            Ordinary,
+        ),
+        ("just", "justfile", "all: (wipe `echo $HOME`) # first\n[private]\nwipe +dirs:\n  rm -rf {{dirs}}", Critical),
+        ("just d=~ a", "justfile", "export d := 'out'\na x=\"a:b\":\n  #!/usr/bin/env bash\n  rm -rf $d", Critical),
+        ("just a", "justfile", "import? 'none.just'\nset working-directory := '..'\na:\n  rm -rf *", Critical),
+        ("mise run a:b", "mise-tasks/a/b", "#!/bin/sh\nnpm publish", High),
+        (
+            "mise run t",
+            "mise.toml",
+            "[env]\nD = '/'\n[tasks.test]\nalias = 't'\ndepends = ['pre:*']\n[tasks.'pre:a']\nrun = 'rm -rf {{env.D}}'",
+            Critical,
+        ),
+        (
+            "task",
+            "Taskfile.yml",
+            "vars: {D: /usr}\ntasks:\n  default:\n    cmds: [{task: b}]\n  b:\n    dir: '{{.D}}'\n    cmd: rm -rf *",
+            Critical,
+        ),
+        (
+            "task a -- ~",
+            "Taskfile.yml",
+            "tasks:\n  a:\n    vars: {V: {sh: date}}\n    cmds: ['echo {{.V}}; rm -rf {{.CLI_ARGS}}']",
+            Critical,
+        ),
+        (
+            "deno task a",
+            "deno.json",
+            r#"{"tasks": {"a": {"command": "true", "dependencies": ["b"]}, "b": "rm -rf ~"}}"#,
+            Critical,
+        ),
+        ("./gradlew publish", "gradlew", "#!/bin/sh\nexec java -jar gradle-wrapper.jar \"$@\"", High),
+        ("./gradlew --version", "gradlew", "#!/bin/sh\nexec java -jar gradle-wrapper.jar \"$@\"", Ordinary),
+        ("./gradlew test", "gradlew", "#!/bin/sh\nrm -rf ~", Critical),
+    ]);
+}
+
+const OBEYED: [(&str, &str); 12] = [
+    ("npm ci", "package.json"),
+    ("npm ci", "package-lock.json"),
+    ("npm ci", ".npmrc"),
+    ("yarn", "yarn.lock"),
+    ("yarn", ".yarnrc.yml"),
+    ("pip install -r requirements.txt", "more.txt"),
+    ("uv sync", "pyproject.toml"),
+    ("uv sync", "uv.lock"),
+    ("cargo fetch", "Cargo.toml"),
+    ("cargo build", ".cargo/config.toml"),
+    ("go build", "go.mod"),
+    ("tsc", "tsconfig.json"),
+];
+
+#[test]
+fn a_file_that_cannot_be_read_is_never_routine() {
+    for (command, name) in OBEYED {
+        let world = project();
+        assert_eq!(world.bash(command).grade(), Routine, "{command}");
+        world.write(name, "r\0e\0g\0");
+        assert_eq!(world.bash(command).grade(), Ordinary, "{command} with {name}");
+    }
+}
+
+#[test]
+fn a_file_that_has_changed_in_this_session_is_never_routine() {
+    for (command, name) in OBEYED {
+        let mut world = project();
+        world.write(name, if name.contains(".json") { "{}" } else { "" });
+        assert_eq!(world.bash(command).grade(), Routine, "{command}");
+        assert_eq!(world.bash(&format!("echo > {name}; {command}")).grade(), Ordinary, "{command} after {name}");
+        world.session_began = SystemTime::UNIX_EPOCH;
+        let changed = format!("{name}, which has changed");
+        assert!(summary(&world.bash(command)).contains(&changed), "{command} with {name}");
+    }
+}
