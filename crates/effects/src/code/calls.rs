@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::expr::{Argument, Expr, Function, Parameter, Pattern};
 use super::value::{Closure, Handle, Value};
-use super::walker::{Frame, Home, Walker, spread};
+use super::variables::{Frame, Home};
+use super::walker::{Walker, spread};
 use crate::Act;
 use crate::trace::Text;
 

@@ -19,6 +19,7 @@ pub(crate) mod one_liner;
 pub(crate) mod strings;
 pub(crate) mod syntax;
 mod value;
+mod variables;
 mod walker;
 
 pub(crate) use calls::Arguments;

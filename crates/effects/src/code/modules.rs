@@ -2,7 +2,8 @@
 
 use super::calls::Arguments;
 use super::value::{Closure, ENVIRONMENT, Value};
-use super::walker::{Variables, Walker};
+use super::variables::Variables;
+use super::walker::Walker;
 use super::{library, strings};
 use crate::limit::MAX_SOURCE;
 

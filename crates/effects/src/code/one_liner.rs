@@ -12,11 +12,14 @@ const HOME: &str =
     r#"Dir\.home|\$?ENV[\[{]['"]?HOME['"]?[\]}]|getenv\(['"]HOME['"]\)|\$_(?:SERVER|ENV)\[['"]HOME['"]\]"#;
 const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#;
 
-/// A call with its arguments, a command in backticks, or else a string or a comment to pass over.
+const MATCH: &str =
+    r"(?-u:\bs)/(?:[^/\\]|\\.)*/(?:[^/\\]|\\.)*/|(?:[=!]~|(?-u:\b)(?:if|unless|while|m))\s*/(?:[^/\\]|\\.)*/";
+
+/// A call with its arguments, a command in backticks, or else a string, a pattern or a comment to pass over.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let argument = format!(r"(?:(?:File\.expand_path\(|glob\(?\s*)?(?:{STRING}|{HOME})[\s,.+]*)+");
     pattern(&format!(
-        r"(?<name>[A-Za-z_][0-9A-Za-z_]*)[\s(\[]*(?<arguments>{argument})|`(?<quoted>[^`]*)`|(?:%x|qx)[({{](?<bracketed>[^)}}]*)|{STRING}|(?m:^\s*#.*)"
+        r"(?<name>[A-Za-z_][0-9A-Za-z_]*)[\s(\[]*(?<arguments>{argument})|`(?<quoted>[^`]*)`|(?:%x|qx)[({{](?<bracketed>[^)}}]*)|{STRING}|{MATCH}|(?m:^\s*#.*)"
     ))
 });
 static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{HOME}|{STRING}|,")));

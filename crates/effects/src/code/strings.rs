@@ -10,6 +10,8 @@ use crate::limit::MAX_SOURCE;
 use crate::paths;
 use crate::trace::{Text, UNKNOWN};
 
+const MAX_PLACEHOLDERS: usize = 256;
+
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"%[sdr]|\{([0-9A-Za-z_]*)(?:[:!][^{}]*)?\}").expect("the pattern is valid"));
 
@@ -51,7 +53,7 @@ pub(crate) fn entries(folder: &Text, pattern: &str) -> Text {
 pub(super) fn format(template: &Text, arguments: &Arguments) -> Text {
     let mut filled = template.with("");
     let (mut next, mut done) = (0..arguments.positional.len(), 0);
-    for hole in PLACEHOLDER.captures_iter(template) {
+    for hole in PLACEHOLDER.captures_iter(template).take(MAX_PLACEHOLDERS) {
         let (whole, key) = (hole.get_match(), hole.get(1).map_or("", |key| key.as_str()));
         let position = if key.is_empty() { next.next() } else { key.parse().ok() };
         filled.push(&template[done..whole.start()].into());

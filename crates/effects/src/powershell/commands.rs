@@ -256,10 +256,15 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn read_item(&mut self, path: &Text) -> Text {
-        match path.strip_suffix("/**").filter(|_| path.wild) {
-            Some(folder) => self.tracer.read(&path.with(folder), Extent::Tree),
-            None => self.tracer.read(path, Extent::Itself),
+        let Some((folder, pattern)) = path.split_once("/**").filter(|_| path.wild) else {
+            return self.tracer.read(path, Extent::Itself);
+        };
+        let mut contents = self.tracer.read(&path.with(folder), Extent::Tree);
+        if !pattern.is_empty() {
+            // The pattern may name secrets.
+            contents.push(&self.tracer.read(&path.with(format!("{folder}{pattern}")), Extent::Itself));
         }
+        contents
     }
 }
 
