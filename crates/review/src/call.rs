@@ -82,7 +82,8 @@ impl Call {
 
     /// Whether it may reach its tool as something other than what we read.
     pub(crate) fn is_garbled(&self) -> bool {
-        !self.arguments.is_object() || self.subject().is_some_and(|subject| subject.contains(['\0', '\u{fffd}']))
+        let mut telling = self.subject().into_iter().chain(self.first_text(&["workdir"]));
+        !self.arguments.is_object() || telling.any(|text| text.contains(['\0', '\u{fffd}']))
     }
 
     pub(crate) fn is_analysed(&self) -> bool {
