@@ -32,7 +32,7 @@ test('a denied request opens to its record, and only there can be allowed once m
   assert.equal(fs.existsSync(file), false)
   const retried = person.script([call])
   await person.button('Allow one retry').press('Enter')
-  await person.sees('Allowed', person.decisions.first())
+  await person.decisions.nth(1).waitFor()
 
   assert.deepEqual(await results(), ['Allowed', 'Denied'])
   assert.match(await person.panel.locator(':focus').innerText(), /^Allowed one retry/)
