@@ -37,6 +37,7 @@ pub fn analyze(action: Action, place: Place) -> Analysis {
         programs: trace.programs,
         directory,
         inputs_digest: trace.inputs_digest,
+        discarded_in: trace.discarded_in,
         tasks: trace.tasks,
         plain_commands: plain_commands.filter(|_| trace.cut_short.is_none()),
     }
@@ -53,7 +54,7 @@ fn trace(tracer: &mut Tracer, Action { tool, arguments }: Action) -> Option<Vec<
         ("pwsh", Value::String(command)) => {
             let line = shell_line(tracer, command);
             tracer.code(Dialect::PowerShell, &line, &[], &Text::default());
-            None
+            tracer.trace.cut_short.is_none().then(|| crate::powershell::plain_commands(tracer, &line))?
         }
         _ => {
             if file_tools::trace(tracer, tool, arguments).is_none() {
@@ -88,6 +89,7 @@ pub struct Analysis {
     programs: Vec<String>,
     directory: PathBuf,
     inputs_digest: [u8; 32],
+    pub(crate) discarded_in: Vec<PathBuf>,
     tasks: Vec<TaskKey>,
     plain_commands: Option<Vec<Vec<String>>>,
 }

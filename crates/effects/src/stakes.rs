@@ -18,17 +18,19 @@ const MAX_COMPARED_BYTES: u64 = 1 << 20;
 /// One line for each thing that the action would destroy: "deletes ~/photos: 3,412 files, 2.1 GB, not under version
 /// control". Blocks for a bounded time, and says "at least" of a count that it had to cut short.
 pub fn stakes(analysis: &Analysis, language: Language) -> Vec<String> {
-    let local = || analysis.effects().iter().filter(|effect| effect.host.is_none());
-    let mut losses: Vec<_> = local().filter_map(|effect| Some((effect, destroyed(effect)?))).collect();
+    let local = analysis.effects().iter().filter(|effect| effect.host.is_none());
+    let mut losses: Vec<_> = local.filter_map(|effect| Some((effect, destroyed(effect)?))).collect();
     // What lies beyond the project comes first, as it is the least likely to be expected.
     losses.sort_by_key(|(_, location)| matches!(location.zone, Zone::Workspace | Zone::Temp | Zone::Cache));
     losses.truncate(MAX_LINES);
-    let discards = local().any(|effect| effect.act == Act::Discard && effect.program == "git");
+    let mut repositories: Vec<&Path> = analysis.discarded_in.iter().filter_map(|folder| Git::root_of(folder)).collect();
+    repositories.dedup();
+    repositories.truncate(MAX_LINES);
 
-    let share = MAX_TIME / u32::try_from(losses.len() + usize::from(discards)).unwrap_or(1).max(1);
+    let share = MAX_TIME / u32::try_from(losses.len() + repositories.len()).unwrap_or(1).max(1);
     let deadline = || Instant::now() + share;
     let mut lines: Vec<_> = losses.iter().filter_map(|(effect, at)| loss(effect, at, deadline(), language)).collect();
-    lines.extend(discards.then(|| uncommitted_work(analysis.directory(), deadline(), language)).flatten());
+    lines.extend(repositories.into_iter().filter_map(|root| uncommitted_work(root, deadline(), language)));
     lines
 }
 
@@ -145,8 +147,12 @@ struct Git {
 }
 
 impl Git {
+    fn root_of(path: &Path) -> Option<&Path> {
+        path.ancestors().find(|folder| folder.join(".git").exists())
+    }
+
     fn around(path: &Path) -> Option<Self> {
-        let root = path.ancestors().find(|folder| folder.join(".git").exists())?;
+        let root = Self::root_of(path)?;
         let repository = Repository::open(root).ok()?;
         let index = repository.index().ok()?;
         let staged = {

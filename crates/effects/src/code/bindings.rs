@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::expr::{Expr, Pattern};
+use super::expr::{Expr, Operator, Pattern};
 use super::lower::{Lowering, lower};
 use super::syntax::children;
 
@@ -21,6 +21,7 @@ impl Lowering<'_> {
         let value = value.map_or_else(|| Expr::Name("undefined".to_owned()), |value| lower(self.0, value));
         let value = match self.0.field_text(node, "operator") {
             "" => value,
+            "/=" => lower(self.0, target).binary(Operator::Divide, value),
             "+=" => Expr::Sum(vec![lower(self.0, target), value]),
             _ => Expr::Other(vec![lower(self.0, target), value]),
         };

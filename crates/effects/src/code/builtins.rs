@@ -11,14 +11,10 @@ use super::strings;
 use super::value::{Handle, Value};
 use super::walker::{Walker, spread};
 use crate::trace::{Secret, Text};
-use crate::{Act, Extent, paths};
+use crate::{Act, Extent, paths, programs};
 
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$([0-9A-Za-z_]+)|\$\{([^}]+)\}|%([0-9A-Za-z_()]+)%").expect("the pattern is valid"));
-
-static DROPS_DATA: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)^\s*(drop\s+(table|database|schema)|truncate)\s").expect("the pattern is valid")
-});
 
 impl Walker<'_, '_> {
     pub fn call_library(&mut self, name: &str, arguments: &Arguments) -> Value {
@@ -103,8 +99,10 @@ impl Walker<'_, '_> {
         if let ("invoke", Value::Function(closure)) = (name, receiver) {
             return self.call_function(closure, arguments, Vec::new());
         }
+        let statement = arguments.text(0, &[]);
         if matches!(name, "execute" | "executescript" | "exec" | "query")
-            && arguments.positional.iter().flat_map(Value::texts).any(|sql| DROPS_DATA.is_match(&sql))
+            && statement.trim_start().starts_with(char::is_alphabetic)
+            && programs::drops_data(self.tracer, &statement)
         {
             self.tracer.record(Act::DropData, "SQL");
         }

@@ -19,6 +19,7 @@ fn on_windows(tracer: &Tracer, name: &str) -> Option<String> {
     let home = paths::to_text(&machine.home);
     Some(match name {
         "USERPROFILE" | "HOMEPATH" => home,
+        "HOMEDRIVE" => String::new(),
         "APPDATA" => format!("{home}/AppData/Roaming"),
         "LOCALAPPDATA" => format!("{home}/AppData/Local"),
         "ONEDRIVE" => format!("{home}/OneDrive"),

@@ -30,6 +30,8 @@ pub(crate) enum Expr {
     Other(Vec<Expr>),
     /// The condition of a branch.
     Test(Box<Expr>),
+    /// Two pieces of code, of which exactly one runs.
+    Branch(Box<Expr>, Box<Expr>),
     /// Code that may or may not run.
     Maybe(Box<Expr>),
     /// Runs the second with the pattern bound to each item of the first.
@@ -138,6 +140,20 @@ impl Expr {
             Self::Import(name) | Self::Text(name) => name == "env",
             _ => false,
         }
+    }
+
+    /// `if`, each `else if` after it, and the `else`.
+    pub(crate) fn branches(conditional: Vec<(Self, Self)>, otherwise: Self) -> Self {
+        // A long chain would nest too deep, so its later arms merely may run.
+        const MAX_NESTED: usize = 8;
+        let nest = |rest, (test, body): (Self, Self)| {
+            Self::Block(vec![Self::Test(test.into()), Self::Branch(body.into(), Box::new(rest))])
+        };
+        let mut conditional = conditional.into_iter();
+        let nested: Vec<_> = conditional.by_ref().take(MAX_NESTED).collect();
+        let further = conditional.map(|arm| nest(Self::list([]), arm));
+        let otherwise = Self::List(further.chain([otherwise]).map(Argument::Spread).collect());
+        nested.into_iter().rev().fold(otherwise, nest)
     }
 
     pub(crate) fn maybe(self) -> Self {

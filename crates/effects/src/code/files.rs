@@ -5,7 +5,7 @@ use super::library::File;
 use super::strings::entries;
 use super::value::{Handle, Value};
 use super::walker::Walker;
-use crate::trace::Text;
+use crate::trace::{Text, UNKNOWN};
 use crate::{Act, Extent};
 
 impl Walker<'_, '_> {
@@ -71,6 +71,12 @@ impl Walker<'_, '_> {
     fn delete(&mut self, arguments: &Arguments, recursive: bool) {
         for path in arguments.get(0, &["path"]).map(Value::texts).unwrap_or_default() {
             let extent = if recursive || path.wild && path.contains("**") { Extent::Tree } else { Extent::Itself };
+            // Unlike in a shell, a name that is missing does not come out empty and lead to the root.
+            let path = if path.starts_with(UNKNOWN) {
+                Value::from(path.with(path.trim_end_matches('/'))).narrowed().text()
+            } else {
+                path
+            };
             self.tracer.touch(Act::Delete, &path, extent);
         }
     }

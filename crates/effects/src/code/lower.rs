@@ -37,7 +37,7 @@ impl Lowering<'_> {
                 hoisted.extend(rest);
                 Expr::Block(hoisted.into_iter().map(|child| lower(self.0, child)).collect())
             }
-            "if_statement" | "elif_clause" => self.branch(node),
+            "if_statement" => self.branch(node),
             "while_statement" if is_fork_bomb(self.0.text(node)) => Expr::ForkBomb,
             "except_clause" | "catch_clause" | "case_clause" | "switch_case" | "switch_default" | "while_statement" => {
                 Expr::Block(self.all(node)).maybe()
@@ -107,9 +107,15 @@ impl Lowering<'_> {
         {
             self.0.note_filter();
         }
-        let mut parts = self.all(node).into_iter();
-        let test = Expr::Test(parts.next().unwrap_or_default().into());
-        let body = Expr::Block(vec![test, Expr::Block(parts.collect()).maybe()]);
+        let alternatives =
+            children(node).into_iter().filter(|part| matches!(part.kind(), "elif_clause" | "else_clause"));
+        let (further, last): (Vec<_>, Vec<_>) = alternatives.partition(|part| part.kind() == "elif_clause");
+        let arms =
+            [node].into_iter().chain(further).map(|arm| (self.field(arm, "condition"), self.field(arm, "consequence")));
+        let body = Expr::branches(
+            arms.collect(),
+            Expr::Block(last.into_iter().flat_map(|otherwise| self.all(otherwise)).collect()),
+        );
         if condition.starts_with("__name__ ==") || condition.contains("require.main ===") {
             return Expr::Name("<when main>".to_owned()).call([Expr::function(Vec::new(), body, false)]);
         }

@@ -36,6 +36,11 @@ pub(crate) fn parent(path: &Text) -> Text {
     }
 }
 
+/// The folders around a path, nearest first, as far up as scripts reach.
+pub(super) fn ancestors(path: &Text) -> Value {
+    Value::List(std::iter::successors(Some(parent(path)), |path| Some(parent(path))).take(8).map(Value::from).collect())
+}
+
 /// Puts `home` for a leading `~`.
 pub(crate) fn expand_home(path: &Text, home: &Text) -> Text {
     match path.strip_prefix('~') {

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use super::expr::{Expr, Pattern};
 use super::library;
 use super::value::{Closure, ENVIRONMENT, Value};
-use super::walker::Walker;
+use super::walker::{Walker, spread};
 use crate::Act;
 
 pub(super) type Variables = HashMap<String, Value>;
+
+/// What one arm of a branch leaves in the variables that it sets.
+type Changes = HashMap<(Home, String), Value>;
 
 pub(super) struct Frame {
     pub closure: Closure,
@@ -26,24 +29,48 @@ pub(super) enum Home {
 impl Walker<'_, '_> {
     /// Walks something that may not run, after which a variable may hold its old value or its new one.
     pub fn maybe(&mut self, body: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (value, changes) = self.arm(body);
+        self.merge(&[changes, Changes::new()]);
+        value
+    }
+
+    /// Walks two things of which exactly one runs.
+    pub(super) fn either(&mut self, first: &Expr, second: &Expr) -> Value {
+        let [(first, these), (second, those)] = [first, second].map(|arm| self.arm(|walker| walker.eval(arm)));
+        self.merge(&[these, those]);
+        Value::List([first, second].into_iter().flat_map(spread).collect())
+    }
+
+    /// Walks one arm of a branch, then takes back what it has done to the variables and tells what that was.
+    fn arm(&mut self, body: impl FnOnce(&mut Self) -> Value) -> (Value, Changes) {
         let was_conditional = std::mem::replace(&mut self.tracer.conditional, true);
         let folder = self.tracer.scope.directory.clone();
         self.branches.push(HashMap::new());
         let value = body(self);
-        for ((home, name), old) in self.branches.pop().unwrap_or_default() {
-            let Some(new) = self.variables_at(home).and_then(|variables| variables.remove(&name)) else { continue };
-            // In PowerShell a variable that was never set is empty, and a path built on it starts at the root.
-            let old = old.or_else(|| self.is_powershell().then(Value::unknown));
-            if let (Some(variables), Some(old)) = (self.variables_at(home), &old) {
-                variables.insert(name.clone(), old.clone());
-            }
-            self.store(home, &name, Value::one_of(old.into_iter().chain([new])));
-        }
+        let before = self.branches.pop().unwrap_or_default();
+        let take_back = |((home, name), old): ((Home, String), Option<Value>)| {
+            let variables = self.variables_at(home)?;
+            let new = variables.remove(&name)?;
+            variables.extend(old.map(|old| (name.clone(), old)));
+            Some(((home, name), new))
+        };
+        let changes = before.into_iter().filter_map(take_back).collect();
         if self.tracer.scope.directory != folder {
             self.shell.may_be_in(folder);
         }
         self.tracer.conditional = was_conditional;
-        value
+        (value, changes)
+    }
+
+    fn merge(&mut self, arms: &[Changes; 2]) {
+        let only_in_second = arms[1].keys().filter(|variable| !arms[0].contains_key(variable));
+        for variable @ (home, name) in arms[0].keys().chain(only_in_second) {
+            let old = self.variables_at(*home).and_then(|variables| variables.get(name).cloned());
+            // Elsewhere, to use a variable that was never set is an error. PowerShell goes on.
+            let old = old.or_else(|| self.is_powershell().then(Value::unknown));
+            let possible = arms.iter().filter_map(|arm| arm.get(variable).or(old.as_ref()).cloned());
+            self.store(*home, name, Value::one_of(possible));
+        }
     }
 
     pub(super) fn assign(&mut self, pattern: &Pattern, value: &Expr) -> Value {

@@ -98,6 +98,7 @@ impl<'w, 'a> Walker<'w, 'a> {
             Expr::Assign(pattern, value) => self.assign(pattern, value),
             Expr::Block(statements) => statements.iter().fold(Value::Nothing, |_, statement| self.eval(statement)),
             Expr::Other(parts) => self.other(parts),
+            Expr::Branch(first, second) => self.either(first, second),
             Expr::Maybe(body) => self.maybe(|walker| walker.eval(body)),
             Expr::Some(items) => self.eval(items).narrowed(),
             Expr::Each(pattern, items, body) => self.each(pattern, items, body),
@@ -251,6 +252,7 @@ impl<'w, 'a> Walker<'w, 'a> {
                 Err(_) => Value::derived(items),
             },
             Value::OneOf(_) => owner.clone().map(|one| self.member(&one, key)),
+            Value::Text(path) if &**key == "parents" => self.doubted(strings::ancestors(path)),
             _ => match strings::property(&owner.text(), key) {
                 Some(pattern) if pattern.wild => pattern.into(),
                 Some(property) => self.doubted(property.into()),
@@ -264,7 +266,9 @@ fn operate(operator: Operator, left: &Value, right: &Value) -> Value {
     match (operator, left) {
         (Operator::Divide, _) => strings::join_path(&[left.text(), right.text()], true).into(),
         (Operator::Format, _) => strings::format(&left.text(), &Arguments::of(spread(right.clone()))).into(),
-        (Operator::Or, Value::Text(text)) if !text.is_known() => Value::one_of([left.clone(), right.clone()]),
+        (Operator::Or, Value::Text(text)) if !text.is_known() && right.is_on() => {
+            Value::one_of([left.clone(), right.clone()])
+        }
         (Operator::Or, _) => if left.is_on() { left } else { right }.clone(),
     }
 }

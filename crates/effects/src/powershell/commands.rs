@@ -155,6 +155,14 @@ impl Walker<'_, '_> {
             .strip_prefix("microsoft.powershell.")
             .and_then(|module| module.split_once('\\'))
             .map_or(&*lower, |(_, name)| name);
+        let is_cmd_switch =
+            |word: &Word<Value>| matches!(word, Word::Plain(switch) if switch.text().eq_ignore_ascii_case("/s"));
+        if matches!(unqualified, "rd" | "rmdir" | "del" | "erase") && words.iter().any(is_cmd_switch) {
+            // It was meant for `cmd.exe`, and is judged by what it would do there.
+            let line: Vec<Value> =
+                ["cmd", "/c", unqualified].map(Value::from).into_iter().chain(binding::as_arguments(words)).collect();
+            return self.start(&line, &Text::default(), false);
+        }
         if let Some(cmdlet) = cmdlets::find(unqualified) {
             let bound = binding::bind_cmdlet(cmdlet, words);
             if !is_native(unqualified, &bound, words, input) {
@@ -212,10 +220,7 @@ impl Walker<'_, '_> {
                 if !name.contains(['/', '\\']) {
                     command[0] = name.with(lower.trim_end_matches(".exe").trim_end_matches(".cmd"));
                 }
-                // Windows hands a program one line, which a quote can split anew, and `npm.cmd` reads it as `cmd.exe` does.
-                let breaks_out =
-                    |word: &Text| word.contains('"') || word.contains(['&', '|', '<', '>']) && !word.contains(' ');
-                if command.iter().any(breaks_out) {
+                if command.iter().any(|word| breaks_out(word)) {
                     self.tracer.record(Act::UnknownOption, &name);
                 }
                 // A cmdlet that is not known may set variables.
@@ -266,6 +271,11 @@ impl Walker<'_, '_> {
         }
         contents
     }
+}
+
+/// Windows hands a program one line, which a quote can split anew, and `npm.cmd` reads it as `cmd.exe` does.
+pub(super) fn breaks_out(word: &str) -> bool {
+    word.contains('"') || word.contains(['&', '|', '<', '>']) && !word.contains(' ')
 }
 
 fn is_native(name: &str, bound: &Bound, words: &[Word<Value>], input: Option<&Value>) -> bool {

@@ -57,6 +57,7 @@ impl Walker<'_, '_> {
     pub(super) fn as_path(&mut self, path: &Text, expands_wildcards: bool) -> Text {
         let plain = path.rsplit_once("::").filter(|(provider, _)| provider.to_lowercase().ends_with("filesystem"));
         let path = expand_home(&plain.map_or_else(|| path.clone(), |(_, plain)| path.with(plain)), &self.home());
+        let path = path.strip_suffix("*.*").map_or_else(|| path.clone(), |front| path.with(format!("{front}*")));
         Text { wild: path.wild || expands_wildcards && path.contains(['*', '?', '[']), ..path }
     }
 

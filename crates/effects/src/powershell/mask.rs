@@ -12,7 +12,7 @@ use crate::limit::MAX_DEPTH;
 
 /// Words that can only be arguments or command names, wherever they stand.
 static PATH_LIKE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(\$[\w:]+[\\/]|\$\{[^}]*\}[\\/:]|\.\.?/|/[\w*.]|@[\w-]*[/$.~:\\])"));
+    LazyLock::new(|| pattern(r"^(\$[\w:]+[\\/$]|\$\{[^}]*\}[\\/:$]|\.\.?/|/[\w*.]|@[\w-]*[/$.~:\\])"));
 /// Words that need masking only after a command's name.
 static COMPOUND: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^([\w~*][^"'`$]*["'`$]|--?[a-z_][\w-]*[^\w-]|\d+(\.\d+){2})"#));
@@ -132,6 +132,9 @@ impl Masker {
         let word = &mut self.bytes[start..self.at];
         if !has_code && (PATH_LIKE.is_match(word) || !begins_statement && COMPOUND.is_match(word)) {
             word.fill(b'x');
+        } else if word.ends_with(b".foreach") && self.bytes.get(self.at) == Some(&b'(') {
+            // The grammar knows this method only without parentheses.
+            self.bytes[self.at - 1] = b'x';
         }
     }
 

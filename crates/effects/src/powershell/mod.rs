@@ -14,10 +14,14 @@ mod items;
 mod lower;
 mod mask;
 mod objects;
+mod pipelines;
+mod plain;
 pub(crate) mod registry;
 mod words;
 
 use std::collections::HashSet;
+
+pub(crate) use plain::plain_commands;
 
 use crate::code::expr::{Expr, Parameter};
 use crate::code::syntax;

@@ -49,7 +49,7 @@ fn unescape(character: char) -> char {
         'n' | 'r' => '\n',
         't' => '\t',
         // Control characters and code points, which are not worked out.
-        '0' | 'a' | 'b' | 'e' | 'f' | 'u' | 'v' => crate::trace::UNKNOWN,
+        '0' | 'a' | 'b' | 'f' | 'u' | 'v' => crate::trace::UNKNOWN,
         _ => character,
     }
 }

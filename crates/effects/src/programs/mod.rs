@@ -14,6 +14,7 @@ mod windows;
 use std::sync::OnceLock;
 
 pub(crate) use call::Call;
+pub(crate) use hooks::drops_data;
 
 use self::spec::Spec;
 use crate::trace::{Text, Tracer};

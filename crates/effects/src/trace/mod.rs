@@ -27,6 +27,7 @@ mod tasks;
 mod text;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub(crate) use inputs::Stamp;
@@ -77,6 +78,8 @@ pub(crate) struct Trace {
     pub effects: Vec<Effect>,
     pub programs: Vec<String>,
     pub tasks: Vec<TaskKey>,
+    /// The folders in which git would discard work.
+    pub discarded_in: Vec<PathBuf>,
     pub cut_short: Option<Limit>,
     pub inputs_digest: [u8; 32],
 }
@@ -194,6 +197,9 @@ impl<'a> Tracer<'a> {
         let (program, host) = (presentable(&self.program), self.scope.host.as_deref().map(presentable));
         let effect = Effect { act, target, program, host, in_task: self.in_task };
         self.note_in_task(&effect);
+        if act == Act::Discard && effect.program == "git" && effect.host.is_none() {
+            self.trace.discarded_in.extend(self.scope.directory.known().map(|folder| paths::tidy(folder).into()));
+        }
         if self.seen.insert(effect.clone()) {
             self.trace.effects.push(effect);
         }

@@ -1,7 +1,10 @@
 //! The analysis, through its public API.
 
+mod powershell;
 mod program_examples;
 mod project_files;
+mod scripts;
+mod stakes;
 mod tasks;
 mod world;
 

@@ -22,6 +22,8 @@ mod windows;
 
 use serde::Deserialize;
 
+pub(crate) use sql::drops_data;
+
 use super::Call;
 use crate::trace::Tracer;
 

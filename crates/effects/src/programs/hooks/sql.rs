@@ -24,6 +24,10 @@ pub(super) enum Reach {
     Destroys,
 }
 
+pub(crate) fn drops_data(tracer: &mut Tracer, script: &Text) -> bool {
+    reach(tracer, script) == Reach::Destroys
+}
+
 /// The most that any statement of a script changes. The client's own commands, such as `\!` and `.read`, are traced.
 pub(super) fn reach(tracer: &mut Tracer, script: &Text) -> Reach {
     let script = tracer.resolve(script);
