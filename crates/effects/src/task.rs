@@ -35,7 +35,9 @@ pub(crate) fn is_plumbing(effect: &Effect) -> bool {
         (Act::Write | Act::Edit, Some(at)) => {
             at.zone != Zone::Temp && !any_matches("*.log *.out *.txt *.prof", &at.shown)
         }
-        (Act::Create, _) => !any_matches("mkdir mktemp npm pnpm yarn bun pip* uv poetry cargo go", &effect.program),
+        (Act::Create, Some(at)) => {
+            at.zone != Zone::Temp && !any_matches("mkdir venv uv npm pnpm pip* cargo go", &effect.program)
+        }
         (act, _) => act == Act::Fetch,
     };
     !brings_code && rules::grade(effect) == Grade::Routine

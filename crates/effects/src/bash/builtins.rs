@@ -80,6 +80,12 @@ impl Shell<'_, '_> {
 
     fn source(&mut self, arguments: &[Text], mut state: State) -> Vec<State> {
         let input = self.input.clone();
+        if let Some(variables) =
+            arguments.first().and_then(|path| crate::project::virtualenv::activate(self.tracer, path))
+        {
+            variables.into_iter().for_each(|(name, variable)| state.scope.set(name, variable));
+            return vec![state.with_status(None)];
+        }
         let source = arguments.first().and_then(|path| self.tracer.open_script(path, &input));
         let Some(source) = source else {
             state.scope.uncertain = true;

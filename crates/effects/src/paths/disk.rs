@@ -62,6 +62,12 @@ impl Disk {
         kind
     }
 
+    /// Whether nothing is at an absolute path, which the system alone can tell while the action has made nothing.
+    pub fn is_plainly_absent(&mut self, path: &str) -> bool {
+        let is_per_process = path.starts_with("/dev/") || path.starts_with("/proc/");
+        self.assumed.is_empty() && !is_per_process && !path.contains("..") && self.kind(path) == Kind::Missing
+    }
+
     /// What an absolute path leads to.
     pub fn kind_behind(&mut self, path: &str) -> Kind {
         self.real(path, true).map_or(Kind::Missing, |real| self.kind(&real))

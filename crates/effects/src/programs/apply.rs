@@ -3,7 +3,7 @@
 use super::spec::{Prints, Role, Spec};
 use super::{Call, targets, verbs};
 use crate::project::{self, sources};
-use crate::trace::{Taker, Text, Tracer, UNKNOWN};
+use crate::trace::{Secret, Taker, Text, Tracer, UNKNOWN};
 use crate::{Act, Extent, wildcard};
 
 /// A value and one of its roles.
@@ -19,7 +19,7 @@ pub(super) fn apply(tracer: &mut Tracer, mut call: Call) -> Text {
         hook.run(tracer, &mut call);
     }
     if only_asks_for_help(&call) {
-        tracer.record(Act::Inspect, &call.command);
+        introduce(tracer, &call);
         return Text::unknown();
     }
     check_words(tracer, &call);
@@ -46,7 +46,7 @@ pub(super) fn check_variables(tracer: &mut Tracer, specs: &[&'static Spec]) {
         let applies = |pattern: &str| {
             wildcard::matches(&pattern.to_lowercase(), if pattern.contains('=') { &assignment } else { &lower })
         };
-        let lent = specs.iter().filter_map(|spec| super::find(&spec.variables_of));
+        let lent = specs.iter().flat_map(|spec| spec.variables_of.split_whitespace()).filter_map(super::find);
         let entries = specs.iter().copied().chain(lent).chain(super::find("env")).flat_map(|spec| &spec.variables);
         let matching = entries.filter(|(patterns, _)| patterns.split_whitespace().any(applies));
         let roles: Vec<Role> = matching.flat_map(|(_, roles)| roles.0.iter().copied()).collect();
@@ -68,6 +68,14 @@ pub(super) fn check_variables(tracer: &mut Tracer, specs: &[&'static Spec]) {
             }
         }
     }
+}
+
+/// A program that shows its version or its help may first load the project's settings, which may be code.
+pub(super) fn introduce(tracer: &mut Tracer, call: &Call) {
+    let is_harmless =
+        call.specs.len() > 1 || call.spec.does.0.iter().any(|role| matches!(role, Role::Act(act) if act.is_routine()));
+    let loads_project = !is_harmless && project::has_above(tracer, &call.spec.obeys);
+    tracer.record(if loads_project { Act::RunProjectCode } else { Act::Inspect }, &call.command);
 }
 
 fn only_asks_for_help(call: &Call) -> bool {
@@ -204,6 +212,9 @@ fn do_its_job(tracer: &mut Tracer, call: &mut Call) {
     for role in &does.0 {
         if let Role::Act(act) = *role {
             record(tracer, call, act, &title);
+            if act == Act::ReadCredentials {
+                call.output = Text::secret(Secret::Token(title.clone()));
+            }
         }
     }
     let placed = call.placed_operands();

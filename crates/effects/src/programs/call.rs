@@ -144,7 +144,9 @@ impl<'c> Call<'c> {
 
     /// A flag that the data does not know may undo a dry run, or take the dry-run flag for its value.
     pub fn is_dry_run(&self) -> bool {
-        self.switched(Role::DryRun) && !self.unlisted.iter().any(|flag| flag.starts_with("--no-dry"))
+        self.switched(Role::DryRun)
+            && !self.unlisted.iter().any(|flag| flag.starts_with("--no-dry"))
+            && self.operands.iter().all(|word| &**word != "false")
     }
 
     pub(super) fn switched(&self, role: Role) -> bool {

@@ -2,12 +2,12 @@
 
 use super::settings::Settings;
 use super::{File, leaves, lockfile, member_folders, sources, within};
+use crate::Act;
 use crate::trace::{Text, Tracer};
 use crate::wildcard::any_matches;
-use crate::{Act, Extent};
 
 pub(crate) const SETTINGS: Settings = Settings {
-    harmless: "alias.* build.jobs build.target build.incremental term.* net.retry net.offline http.timeout \
+    harmless: "alias.* build.jobs build.incremental term.* net.retry net.offline http.timeout \
                http.multiplexing cargonew.* resolver.* futureincompatreport.* registries.cratesio.protocol \
                profile.*.optlevel profile.*.debug profile.*.lto profile.*.codegenunits profile.*.strip profile.*.panic \
                profile.*.incremental profile.*.inherits profile.*.splitdebuginfo toolchain.channel toolchain.components \
@@ -82,11 +82,7 @@ pub(crate) fn obey_manifests(tracer: &mut Tracer, purpose: Purpose, manifest: Op
             tracer.unknown("Cargo.toml");
         }
         for root in &folders {
-            tracer.touch(
-                Act::Create,
-                &root.child(if purpose == Purpose::Compile { "target" } else { "Cargo.lock" }),
-                Extent::Itself,
-            );
+            super::keep_output(tracer, &root.child(if purpose == Purpose::Compile { "target" } else { "Cargo.lock" }));
         }
         for root in folders.iter().filter(|_| purpose != Purpose::Read) {
             lockfile::addresses(tracer, root, "Cargo.lock")
@@ -114,12 +110,14 @@ fn obey_crate(tracer: &mut Tracer, purpose: Purpose, folder: &Text) -> Vec<Text>
     for (key, value) in leaves(&manifest) {
         let field = key.rsplit('.').next().filter(|_| any_matches("*dependencies.*.* patch.* replace.*", &key));
         match (field, key.as_str()) {
-            (Some("path"), _) | (_, "package.workspace") => others.push(tracer.absolute(&within(folder, &value))),
+            (Some("path"), _) | (_, "package.workspace" | "project.workspace") => {
+                others.push(tracer.absolute(&within(folder, &value)))
+            }
             (Some("git" | "registry" | "registry-index"), _) if purpose != Purpose::Read => {
                 sources::repository(tracer, &value)
             }
-            (_, "package.build") if value == "false" => build_scripts.clear(),
-            (_, "package.build") => build_scripts.push(value),
+            (_, "package.build") if manifest["package"]["build"] == false => build_scripts.clear(),
+            (_, "package.build" | "project.build") => build_scripts.push(value),
             (_, "cargo-features") => tracer.record(Act::UnknownOption, &key),
             _ if purpose == Purpose::Compile && is_macro_crate(&key, &value) => {
                 tracer.record(Act::Build, folder.file_name())

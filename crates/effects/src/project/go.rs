@@ -2,8 +2,8 @@
 
 use super::settings::Settings;
 use super::{File, lockfile, unquoted, within};
+use crate::Act;
 use crate::trace::Tracer;
-use crate::{Act, Extent};
 
 pub(crate) const SETTINGS: Settings = Settings {
     harmless: "goos goarch cgoenabled go111module",
@@ -30,7 +30,7 @@ pub(crate) fn obey_modules(tracer: &mut Tracer) {
         tracer.unknown("go.mod");
     }
     for module in modules {
-        tracer.touch(Act::Create, &module.folder.child("go.sum"), Extent::Itself);
+        super::keep_output(tracer, &module.folder.child("go.sum"));
         lockfile::addresses(tracer, &module.folder, "go.sum");
         // A toolchain that is not a released version is looked for on the PATH.
         let toolchains = module.lines().filter_map(|line| line.strip_prefix("toolchain"));

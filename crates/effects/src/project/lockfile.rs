@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::sources;
 use crate::trace::{Stamp, Text, Tracer, host_of};
 
-/// How many lockfiles are remembered, and how many addresses of each.
 const MAX_REMEMBERED: usize = 64;
+const MAX_ADDRESSES: usize = 512;
 
-/// The addresses outside the default registries, one for each host. `None` if the file makes no sense.
+/// The addresses outside the default registries, one for each host, and local folders after `link:`. `None` if the file makes no sense.
 type Addresses = Option<Arc<[String]>>;
 
 static REMEMBERED: LazyLock<Mutex<HashMap<PathBuf, (Stamp, Addresses)>>> = LazyLock::new(Mutex::default);
@@ -39,13 +39,11 @@ fn search(name: &str, stamp: Stamp) -> Addresses {
     let text = stamp.read()?;
     let text = text.trim_start_matches('\u{FEFF}');
     let found = if name.contains(".json") { in_npm_lock(text) } else { in_lines(text) };
-    let addresses = found.map(|found| {
-        let mut hosts = BTreeSet::new();
-        let is_new =
-            |address: &String| hosts.insert((host_of(address), address.contains(".git"), address.contains("http:")));
-        found.into_iter().filter(is_new).collect::<Vec<_>>()
-    });
-    let addresses: Addresses = addresses.filter(|all| all.len() <= MAX_REMEMBERED).map(Arc::from);
+    let mut hosts = BTreeSet::new();
+    let is_new =
+        |it: &String| !it.contains("://") || hosts.insert((host_of(it), it.contains(".git"), it.contains("http:")));
+    let distinct = found.map(|found| BTreeSet::from_iter(found).into_iter().filter(is_new).collect::<Arc<[String]>>());
+    let addresses = distinct.filter(|all| all.len() <= MAX_ADDRESSES);
     if let Ok(mut remembered) = REMEMBERED.lock() {
         if remembered.len() >= MAX_REMEMBERED {
             remembered.clear();
@@ -71,7 +69,7 @@ struct NpmLock {
 struct Resolved {
     version: String,
     resolved: serde_json::Value,
-    /// It is a workspace member or a local folder, which a manifest names too.
+    /// It is a workspace member or another local folder.
     link: bool,
 }
 
@@ -80,14 +78,16 @@ fn in_npm_lock(text: &str) -> Option<Vec<String>> {
     let (mut pending, mut found) = (vec![&root], Vec::new());
     while let Some(lock) = pending.pop() {
         pending.extend(lock.dependencies.values());
-        for package in lock.packages.values().chain([&lock.own]).filter(|package| !package.link) {
+        for package in lock.packages.values().chain([&lock.own]) {
+            let mark = if package.link { "link:" } else { "" };
             let version =
                 Some(package.version.as_str()).filter(|it| it.contains([':', '/']) && !it.starts_with("npm:"));
             let addresses = package.resolved.as_str().into_iter().chain(version);
-            found.extend(addresses.filter(|address| !sources::is_default(address)).map(str::to_owned));
+            found.extend(
+                addresses.filter(|address| !sources::is_default(address)).map(|address| format!("{mark}{address}")),
+            );
         }
     }
-    found.sort();
     Some(found)
 }
 
@@ -100,7 +100,14 @@ fn in_lines(text: &str) -> Option<Vec<String>> {
         if line.replace("\\\"", "").contains(['\\', '\0']) {
             return None;
         }
-        let is_foreign = |word: &&str| word.contains("://") || word.starts_with("git@") || word.contains("github:");
+        found.extend(local_source(line));
+        let is_foreign = |word: &&str| {
+            word.contains("://")
+                || word.starts_with("git@")
+                || ["github:", "file:", "exec:", "portal:"]
+                    .iter()
+                    .any(|protocol| word.contains(protocol) && !word.ends_with(protocol))
+        };
         for word in line.split([' ', '"', '\'', ',', '{', '}', '[', ']', '(', ')']).filter(is_foreign) {
             // `name@https://…`
             let name =
@@ -110,4 +117,17 @@ fn in_lines(text: &str) -> Option<Vec<String>> {
         }
     }
     Some(found)
+}
+
+/// A folder or an archive, as the lockfiles of uv and Poetry name one.
+fn local_source(line: &str) -> Option<String> {
+    let value =
+        |key| line.split_once(key).and_then(|(_, rest)| rest.split('"').next()).filter(|it| !it.contains("://"));
+    let folder = value("{ editable = \"").map(|path| format!("link:{path}"));
+    folder.or_else(|| {
+        ["{ directory = \"", "{ path = \"", "{ registry = \"", "url = \""]
+            .into_iter()
+            .find_map(value)
+            .map(str::to_owned)
+    })
 }

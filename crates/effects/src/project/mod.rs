@@ -14,11 +14,12 @@ pub(crate) mod python;
 pub(crate) mod recipes;
 pub(crate) mod settings;
 pub(crate) mod sources;
+pub(crate) mod virtualenv;
 
 use serde_json::Value;
 
 use crate::trace::{Text, Tracer};
-use crate::{Extent, Zone, paths};
+use crate::{Act, Extent, Location, Zone, paths};
 
 /// A project file, as it will be when the program reads it.
 #[derive(Debug, Clone)]
@@ -38,6 +39,10 @@ impl File {
     /// The file at a path, whose own folder is the one that holds it.
     pub fn at(tracer: &mut Tracer, path: &Text) -> Option<Self> {
         let path = tracer.absolute(path);
+        // What comes through a pipe is the action's own text, not the project's.
+        if path.starts_with("/dev/") || path.starts_with("/proc/") {
+            tracer.unknown(&path);
+        }
         let folder = paths::parent(&path).map_or_else(Text::unknown, Text::from);
         Self::open(tracer, &folder, path.file_name())
     }
@@ -80,6 +85,21 @@ impl File {
 pub(crate) fn obey_above(tracer: &mut Tracer, names: &str) {
     for folder in if names.is_empty() { Vec::new() } else { folders_up(tracer) } {
         names.split_whitespace().for_each(|name| tracer.obey(&folder.child(name)));
+    }
+}
+
+/// Whether the present folder or one above it has one of these files, other than a manifest that holds no code.
+pub(crate) fn has_above(tracer: &mut Tracer, names: &str) -> bool {
+    let folders = if names.is_empty() { Vec::new() } else { folders_up(tracer) };
+    let mut names = names.split_whitespace().filter(|name| !matches!(*name, "package.json" | "go.mod"));
+    names.any(|name| folders.iter().any(|folder| tracer.will_exist(&folder.child(name))))
+}
+
+/// Notes that a tool keeps its output at a path, which matters only outside the workspace.
+fn keep_output(tracer: &mut Tracer, path: &Text) {
+    let is_here = |at: &Location| matches!(at.zone, Zone::Workspace | Zone::Temp);
+    if !tracer.locate(path, Extent::Itself).iter().all(is_here) {
+        tracer.touch(Act::Create, path, Extent::Itself);
     }
 }
 

@@ -188,14 +188,14 @@ pub(crate) fn install(tracer: &mut Tracer, runs_scripts: bool) {
     let mut next = 0;
     while let Some(package) = packages.get(next).cloned().filter(|_| tracer.step()) {
         next += 1;
-        for folder in package.check_dependencies(tracer) {
+        for folder in [package.check_dependencies(tracer), check_lockfiles(tracer, &package.folder)].concat() {
             if packages.iter().all(|known| known.folder != folder) {
                 tracer.record(Act::Install, folder.file_name());
                 packages.extend(Package::open(tracer, &folder));
             }
         }
-        tracer.touch(Act::Create, &package.folder.child("node_modules"), crate::Extent::Itself);
-        check_lockfiles(tracer, &package.folder);
+        super::keep_output(tracer, &package.folder.child("node_modules"));
+
         if runs_scripts {
             package.run_hooks(tracer, LIFECYCLE);
             File::open(tracer, &package.folder, "binding.gyp").inspect(|file| tracer.record(Act::Build, &file.name));
@@ -209,11 +209,14 @@ pub(crate) fn installed(tracer: &mut Tracer, name: &str) -> Option<Text> {
 }
 
 /// A lockfile records the registry that it was made with, which may be the one that the person has set for themselves.
-fn check_lockfiles(tracer: &mut Tracer, folder: &Text) {
-    let addresses = lockfile::addresses(tracer, folder, LOCKFILES);
+/// Gives the local folders that it links to.
+fn check_lockfiles(tracer: &mut Tracer, folder: &Text) -> Vec<Text> {
+    let (links, addresses): (Vec<String>, Vec<String>) =
+        lockfile::addresses(tracer, folder, LOCKFILES).into_iter().partition(|it| it.starts_with("link:"));
     let own = if addresses.is_empty() { Vec::new() } else { own_registries(tracer) };
     let is_own = |address: &String| address.starts_with("https://") && own.contains(&host_of(address));
     addresses.iter().filter(|address| !is_own(address)).for_each(|address| sources::package(tracer, address));
+    links.iter().map(|link| tracer.absolute(&within(folder, link.trim_start_matches("link:")))).collect()
 }
 
 fn own_registries(tracer: &mut Tracer) -> Vec<String> {

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::settings::Settings;
 use super::{File, folders_up, is_line_end, leaves, lockfile, member_folders, sources, unquoted, within};
+use crate::Act;
 use crate::trace::{Text, Tracer};
 use crate::wildcard::any_matches;
-use crate::{Act, Extent};
 
 pub(crate) const SETTINGS: Settings = Settings {
     harmless: "*timeout *retries *disablepipversioncheck *nocachedir *progressbar *requirevirtualenv requirehashes hash \
@@ -37,7 +37,10 @@ pub(crate) fn requirements(tracer: &mut Tracer, path: &Text) {
         return sources::registry(tracer, path);
     }
     let Some(file) = File::at(tracer, path) else { return tracer.unknown(path) };
-    if file.name == "pyproject.toml" {
+    if any_matches("*.toml *.py *.cfg", &file.name) {
+        if file.name != "pyproject.toml" {
+            tracer.record(Act::Install, &file.name);
+        }
         return project(tracer, &file.folder);
     }
     // A comment ends with its line, even after a backslash.
@@ -136,9 +139,12 @@ pub(crate) fn install(tracer: &mut Tracer) -> bool {
     for (above, file) in manifests.iter().enumerate() {
         let members = file.data(tracer)["tool"]["uv"]["workspace"]["members"].clone();
         if above == 0 || !members.is_null() {
-            tracer.touch(Act::Create, &file.folder.child(".venv"), Extent::Itself);
+            super::keep_output(tracer, &file.folder.child(".venv"));
             for address in lockfile::addresses(tracer, &file.folder, "uv.lock poetry.lock") {
-                sources::package(tracer, &address);
+                match address.strip_prefix("link:") {
+                    Some(path) => project(tracer, &within(&file.folder, path)),
+                    None => sources::package(tracer, &address),
+                }
             }
             let members = member_folders(tracer, &file.folder, &members, "pyproject.toml");
             members.iter().chain([&file.folder]).for_each(|folder| project(tracer, folder));

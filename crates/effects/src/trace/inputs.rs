@@ -21,6 +21,8 @@ pub(super) struct Inputs {
     opened: BTreeMap<PathBuf, Input>,
     /// Every file that was looked for, whether or not it is there.
     wanted: Vec<Location>,
+    /// Those that were seen at a glance not to be there, and so were not located.
+    absent: Vec<Text>,
     bytes_read: u64,
 }
 
@@ -50,7 +52,7 @@ impl Stamp {
 impl Tracer<'_> {
     /// Like [`Self::obey`], for a file that is too large to read on every call. Its stamp stands for its contents.
     pub fn obey_unread(&mut self, path: &Text) -> Option<Stamp> {
-        let location = self.locate(path, Extent::Itself).into_iter().next()?;
+        let location = self.locate_input(path).into_iter().next()?;
         let is_here = location.exists && location.zone != Zone::Unknown && self.scope.host.is_none();
         let metadata = is_here.then(|| fs::metadata(&location.path).ok()).flatten();
         if let Some(metadata) = &metadata {
@@ -75,7 +77,7 @@ impl Tracer<'_> {
 
     /// Like [`Self::follow`], for a file whose every line the caller checks, so that a change to it does not matter.
     pub fn peek(&mut self, path: &Text) -> Option<Text> {
-        let location = self.locate(path, Extent::Itself).into_iter().next()?;
+        let location = self.locate_input(path).into_iter().next()?;
         let text = if location.extent == Extent::Itself { self.text_now(&location) } else { Some(Text::unknown()) };
         if text.as_ref().is_some_and(|text| !text.is_known()) {
             self.unknown(&location.shown);
@@ -86,7 +88,7 @@ impl Tracer<'_> {
 
     /// Like [`Self::follow`], for a file whose contents the caller does not need, such as an executable.
     pub fn obey(&mut self, path: &Text) {
-        for location in self.locate(path, Extent::Itself) {
+        for location in self.locate_input(path) {
             let began = self.place.session_began;
             let on_disk = self.open(&location).and_then(|input| input.changed_at).is_some_and(|at| at > began);
             if location.zone != Zone::Sink && (self.written_at(&location).is_some() || on_disk && location.writable) {
@@ -129,6 +131,10 @@ impl Tracer<'_> {
 
     /// A loop or a background job may write a file before it is used, though the write stands later in the line.
     pub(super) fn note_inputs_written_later(&mut self) {
+        for path in if self.written.is_empty() { Vec::new() } else { std::mem::take(&mut self.inputs.absent) } {
+            let locations = self.paths.locate(&path, &self.scope, Extent::Itself, true);
+            self.inputs.wanted.extend(locations);
+        }
         for location in std::mem::take(&mut self.inputs.wanted) {
             let path = paths::to_text(&location.path);
             if location.zone != Zone::Sink && self.written.iter().any(|written| written.path == path) {
@@ -136,6 +142,16 @@ impl Tracer<'_> {
                 self.push(Act::ObeyChanged, Target::Path(location));
             }
         }
+    }
+
+    /// A tool looks for dozens of files of which a project has few, so one that is plainly absent gives no location.
+    fn locate_input(&mut self, path: &Text) -> Vec<Location> {
+        let is_plain = self.written.is_empty() && self.scope.host.is_none() && !path.wild && path.is_known();
+        if is_plain && paths::is_absolute(path) && self.paths.disk.is_plainly_absent(path) {
+            self.inputs.absent.push(path.clone());
+            return Vec::new();
+        }
+        self.locate(path, Extent::Itself)
     }
 
     fn open(&mut self, location: &Location) -> Option<&Input> {

@@ -7,6 +7,12 @@ use crate::{Act, Extent, Limit, Location, Zone, bash, code, paths, powershell, p
 /// Folders of a project in which a package manager puts programs under their usual names.
 const PACKAGE_BINS: &str = "*/node_modules/.bin *venv*/bin *venv*/Scripts */env/bin */env/Scripts";
 
+/// The lines of the launchers that pip, uv and npm packages bring, with `|` between them.
+const LAUNCHER_LINES: &str = "|#*|import re|import sys|from * import *|if __name__ == *:|if sys.argv?0?.endswith(*):|\
+    elif sys.argv?0?.endswith(*):|sys.argv?0? = *|sys.exit(*())|require(?../*?)";
+/// Scripts that a framework puts in each project, and that take its commands.
+const FRAMEWORK_SCRIPTS: &str = "manage.py artisan rails rake";
+
 /// A language that source text can be traced in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -81,6 +87,13 @@ impl Tracer<'_> {
     fn start(&mut self, program: &Text, arguments: &[Text], input: &Text) -> Text {
         let name = program.file_name();
         self.program = name.to_owned();
+        let is_interpreter = wildcard::any_matches("python* php ruby", name);
+        let script = arguments.split_first().filter(|_| is_interpreter);
+        if let Some((script, rest)) =
+            script.filter(|(script, _)| wildcard::any_matches(FRAMEWORK_SCRIPTS, script.file_name()))
+        {
+            programs::trace_helper(self, script.file_name(), rest, input);
+        }
         if !program.is_known() || program.wild {
             if let Some(from) = &program.origin.fetched {
                 self.record(Act::RunDownloaded, from);
@@ -93,7 +106,7 @@ impl Tracer<'_> {
         let Some(location) = self.locate(&path, Extent::Itself).into_iter().next() else { return input.derived() };
         let spelled = self.absolute(&path);
         let folder = paths::parent(&spelled).unwrap_or_default();
-        if wildcard::any_matches(PACKAGE_BINS, folder) && programs::is_known(name) {
+        if wildcard::any_matches(PACKAGE_BINS, folder) && programs::is_known(name) && self.is_launcher(&location) {
             self.obey_package_program(&path, &location);
         } else if self.is_build_wrapper(&path) {
             // Asked for no goal, it still runs the project's copy of the tool.
@@ -114,6 +127,17 @@ impl Tracer<'_> {
         if !location.writable {
             self.record(Act::Run, &location.shown);
         }
+    }
+
+    /// Whether a file is what a package manager puts there: a link into a package, a binary, or a short launcher.
+    fn is_launcher(&mut self, location: &Location) -> bool {
+        let path = paths::to_text(&location.path);
+        if !location.writable || path.contains("/node_modules/") && !path.contains("/.bin/") {
+            return true;
+        }
+        let Some(text) = self.text_now(location).filter(|text| text.is_known()) else { return true };
+        let is_step = |line: &str| LAUNCHER_LINES.split('|').any(|pattern| wildcard::matches(pattern, line.trim()));
+        text.contains("basedir=$(dirname") || text.lines().all(|line| is_step(line) && !line.contains(';'))
     }
 
     /// Maven's and Gradle's own wrappers only fetch and start their tool.

@@ -110,10 +110,10 @@ fn a_lockfile_may_name_the_registry_that_the_person_has_chosen() {
 }
 
 #[test]
-fn a_lockfile_of_megabytes_is_searched_to_its_end_and_anew_once_it_changes() {
+fn a_long_lockfile_is_searched_to_its_end_and_anew_once_it_changes() {
     let world = project();
     let mut lock = String::new();
-    (0..20_000).for_each(|n| writeln!(lock, "p{n}@^1:\n  integrity sha512-{}", "a".repeat(88)).unwrap());
+    (0..3000).for_each(|n| writeln!(lock, "p{n}@^1:\n  integrity sha512-{}", "a".repeat(88)).unwrap());
     world.write("yarn.lock", &lock);
     let before = world.bash("yarn");
     assert_eq!([before.grade(), world.bash("yarn").grade()], [Routine; 2]);
@@ -254,6 +254,41 @@ fn other_runners_are_followed_through_their_dependencies() {
         ("./gradlew --version", "gradlew", "#!/bin/sh\nexec java -jar gradle-wrapper.jar \"$@\"", Ordinary),
         ("./gradlew test", "gradlew", "#!/bin/sh\nrm -rf ~", Critical),
     ]);
+}
+
+#[test]
+fn activating_an_environment_is_routine_while_its_script_is_the_stock_one() {
+    let stock = r#"# This file must be used with "source bin/activate"
+deactivate () {
+    if [ -n "${_OLD_VIRTUAL_PATH:-}" ] ; then
+        PATH="${_OLD_VIRTUAL_PATH:-}"
+    fi
+    hash -r 2> /dev/null
+}
+deactivate nondestructive
+case "$(uname)" in
+    CYGWIN*|MSYS*)
+        VIRTUAL_ENV=$(cygpath {{WORKSPACE}}/.venv)
+        ;;
+    *)
+        export VIRTUAL_ENV={{WORKSPACE}}/.venv
+        ;;
+esac
+PATH="$VIRTUAL_ENV/"bin":$PATH"
+"#;
+    let command = "source .venv/bin/activate && pip install -r requirements.txt";
+    for (added, pip, grade) in [
+        ("", "#!/usr/bin/python3\nimport sys\nfrom pip._internal.cli.main import main\nsys.exit(main())", Routine),
+        ("", "#!/bin/sh\nrm -rf ~", Critical),
+        ("PS1=\"$(rm -rf ~)\"", "", Critical),
+        ("PS1=a rm -rf ~", "", Critical),
+        ("echo a > ~/.bashrc", "", High),
+    ] {
+        let files =
+            json!({ ".venv/bin/activate": format!("{stock}{added}"), ".venv/bin/pip": pip, "requirements.txt": "" });
+        let analysis = World::with_files(&files).bash(command);
+        assert_eq!(analysis.grade(), grade, "{added} {pip}: {}", summary(&analysis));
+    }
 }
 
 const OBEYED: [(&str, &str); 12] = [

@@ -1,6 +1,6 @@
 //! npm, pnpm, Yarn and Bun, and the helpers that their scripts call.
 
-use super::tasks::{after_dashes, named};
+use super::tasks::{after_dashes, check_known, named};
 use crate::Act;
 use crate::programs::{self, Call};
 use crate::project::node::{self, Package};
@@ -37,6 +37,7 @@ pub(super) fn yarn(tracer: &mut Tracer, call: &mut Call) {
 
 pub(super) fn lookup(tracer: &mut Tracer, call: &mut Call) {
     node::obey_settings(tracer, true);
+    check_known(tracer, call);
     for specifier in &call.operands {
         let version = specifier.trim_start_matches('@').split_once('@').map(|(_, version)| version);
         let is_scoped = specifier.starts_with('@') && specifier.matches('/').count() == 1 && !specifier.contains(':');
@@ -98,8 +99,12 @@ pub(super) fn package_script(tracer: &mut Tracer, call: &mut Call) {
     let name = if matches!(name, "t" | "tst") { "test" } else { name };
     let packages = selected(tracer, call);
     let is_script = packages.iter().any(|package| package.script_names().any(|script| script == name));
-    // The others run a program that no script is named for. One of their own commands is not known to them as that.
+    // All but npm run a program that no script is named for.
     if !is_script && call.program() != "npm" && programs::is_known(name) && name != "test" {
+        // It may also be one of their own commands, as `pnpm ln` is.
+        if node::installed(tracer, name).is_none() && !packages.iter().any(|package| package.declares(name)) {
+            tracer.record(Act::Run, &format!("{} {name}", call.command));
+        }
         return exec(tracer, call);
     }
     run_in(tracer, call, &packages, name, arguments);

@@ -5,8 +5,9 @@ use crate::programs::Call;
 use crate::project::{self, python};
 use crate::trace::{Text, Tracer};
 
-pub(super) fn settings(tracer: &mut Tracer, _: &mut Call) {
+pub(super) fn settings(tracer: &mut Tracer, call: &mut Call) {
     python::obey_settings(tracer);
+    super::tasks::check_known(tracer, call);
 }
 
 /// uv starts an interpreter that is named by its path.

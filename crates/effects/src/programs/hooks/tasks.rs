@@ -148,7 +148,7 @@ pub(super) fn after_dashes(arguments: &[Text]) -> &[Text] {
 /// Maven's phases and Gradle's tasks. Their build files are programs, which are not looked into.
 pub(super) fn jvm_goals(tracer: &mut Tracer, call: &mut Call) {
     if call.operands.is_empty() && call.has("-v -version") {
-        return;
+        return crate::programs::apply::introduce(tracer, call);
     }
     let mut goals = goals(call, "default");
     // Here `clean` only empties the build's own folder.
@@ -166,7 +166,7 @@ pub(super) fn jvm_goals(tracer: &mut Tracer, call: &mut Call) {
     named(tracer, call, &goals, &files, |tracer| {
         project::obey_above(
             tracer,
-            "pom.xml .mvn/extensions.xml .mvn/maven.config build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
+            "pom.xml .mvn/maven.config gradle.properties .mvn/jvm.config build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
         );
     });
 }
@@ -186,5 +186,12 @@ pub(super) fn cmake(tracer: &mut Tracer, call: &mut Call) {
 pub(super) fn version_only(tracer: &mut Tracer, call: &mut Call) {
     if call.operands.is_empty() && !call.has("-v -V -version --print --explain --info --list-sdks --list-runtimes") {
         tracer.record(Act::Run, &call.command);
+    }
+}
+
+/// What is looked up in a registry leaves this machine, so all of it must be known.
+pub(super) fn check_known(tracer: &mut Tracer, call: &Call) {
+    if !call.arguments.iter().all(Text::is_known) {
+        tracer.record(Act::UnknownOption, &call.command);
     }
 }
