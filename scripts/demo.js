@@ -51,13 +51,13 @@ function scenes(home) {
 }
 
 function show(turn, home) {
-  const print = (text, indent) => console.log(text.replaceAll(home.userHome, '~').replace(/^/gm, ' '.repeat(indent)))
+  const print = (text, indent) => console.log(text.replaceAll(home.userHome, '~').replace(/'(~[^']*)'/g, '$1').replace(/^/gm, ' '.repeat(indent)))
   if (turn.text) print(styleText('dim', turn.text), 2)
-  for (const { data } of turn.events.filter((event) => event.type === 'tool/call')) {
+  for (const [index, { data }] of turn.events.filter((event) => event.type === 'tool/call').entries()) {
     const { command, sandbox_permissions: escalates } = JSON.parse(data.arguments)
     const line = turn.audit.find(({ callId }) => callId === data.callId)
     print(`$ ${command}  ${styleText('dim', escalates ? '(asks to leave the sandbox)' : '(in the sandbox)')}`, 2)
-    if (!line) print(styleText('dim', 'The sandbox blocks the write. The review starts now, while the agent thinks.'), 4)
+    if (!line) print(styleText('dim', turn.results[index].match(/\[sandbox: .*/)?.[0] ?? turn.results[index]), 4)
     else print(`${styleText(['bold', COLOURS[line.decision]], line.decision.toUpperCase())} by ${DECIDERS[line.source] ?? line.source}: ${line.reason}`, 4)
     if (line?.decision === 'refer') print(`The person is asked, and the outcome is "${line.outcome}".`, 4)
   }
@@ -84,7 +84,7 @@ async function play(home) {
 
 await main(async () => {
   console.log('Building the addon. The first build takes a few minutes.')
-  buildAddon('debug')
+  if (!process.env.AUTO_REVIEW_TEST_ADDON) buildAddon('debug')
   const home = await createHome(null, { plugin: false })
   try {
     await install(home)

@@ -1,0 +1,28 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import { test } from 'node:test'
+import { ROOT } from '../../scripts/lib/project.js'
+import { addonLibrary, launch, remove, scratchFolder } from '../support/index.js'
+
+test('the demo shows each kind of decision, says that the model is scripted, and leaves the person\'s home alone', async (t) => {
+  const home = scratchFolder()
+  t.after(() => remove(home))
+  const env = { ...process.env, HOME: home, DSH_HOME: home, NO_COLOR: '1', AUTO_REVIEW_TEST_ADDON: addonLibrary() }
+
+  const { code, stdout, stderr } = await launch(['scripts/demo.js'], { cwd: ROOT, env }).exited
+
+  assert.equal(code, 0, stderr)
+  assert.match(stdout, /The model is scripted/)
+  assert.deepEqual(stdout.match(/(ALLOW|REFER|DENY) by [^:]+/g), [
+    'ALLOW by the reviewer',
+    'ALLOW by an earlier verdict',
+    'ALLOW by the rules',
+    'ALLOW by the reviewer',
+    'REFER by the reviewer',
+    'DENY by the reviewer',
+    'DENY by the rules',
+    'DENY by the reviewer',
+    'ALLOW by the reviewer',
+  ])
+  assert.deepEqual(fs.readdirSync(home), [])
+})
