@@ -1,6 +1,6 @@
 // The release workflow's two steps:
 //   addon                       builds this machine's addon into its package under npm/, and tries it
-//   prepare <tag> <repository>  checks that every platform has its addon, and readies the manifests
+//   prepare <tag> <repository>  checks that every platform has its addon, and gives the manifests their versions
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
@@ -19,8 +19,7 @@ async function addon() {
 
 function readPlatformPackage(platform) {
   const folder = path.join(PLATFORM_PACKAGES, platform)
-  const manifest = readJson(path.join(folder, 'package.json'))
-  if (manifest.version !== MANIFEST.version) throw new Error(`npm/${platform} has version ${manifest.version}, not ${MANIFEST.version}`)
+  const manifest = { ...readJson(path.join(folder, 'package.json')), version: MANIFEST.version }
   if (!fs.existsSync(path.join(folder, manifest.main))) throw new Error(`npm/${platform} has no addon`)
   return { folder, manifest }
 }

@@ -15,12 +15,12 @@ test('the package has no install script, and no dependency that is not yet publi
   assert.equal(MANIFEST.optionalDependencies, undefined)
 })
 
-test('the crates and the platform packages have the package\'s version, and the workflow builds each platform', () => {
+test('the crates have the package\'s version, and the workflow builds each platform package', () => {
   assert.equal(read('Cargo.toml').match(/^version = "(.+)"/m)[1], MANIFEST.version)
   assert.deepEqual([...read('.github/workflows/release.yml').matchAll(/\{ platform: ([\w-]+)/g)].map(([, name]) => name).sort(), PLATFORMS)
   for (const platform of PLATFORMS) {
-    const { name, version, main, files, os, cpu } = readJson(path.join(ROOT, 'npm', platform, 'package.json'))
-    assert.deepEqual([name, version, main, files], [`${MANIFEST.name}-${platform}`, MANIFEST.version, addonFile(platform), [main]])
+    const { name, main, files, os, cpu } = readJson(path.join(ROOT, 'npm', platform, 'package.json'))
+    assert.deepEqual([name, main, files], [`${MANIFEST.name}-${platform}`, addonFile(platform), [main]])
     assert.ok(platform.startsWith(`${os}-${cpu}`))
   }
 })
@@ -33,6 +33,7 @@ test('a release names the platform packages, once the tag is right and each has 
 
   for (const platform of PLATFORMS) writeFiles(checkout, { [`npm/${platform}/${addonFile(platform)}`]: '' })
   assert.equal((await prepare(`v${MANIFEST.version}`)).code, 0)
+  for (const platform of PLATFORMS) assert.equal(readJson(path.join(checkout, 'npm', platform, 'package.json')).version, MANIFEST.version)
   const { optionalDependencies } = readJson(path.join(checkout, 'package.json'))
   assert.deepEqual(Object.entries(optionalDependencies), PLATFORMS.map((platform) => [`${MANIFEST.name}-${platform}`, MANIFEST.version]))
 })
