@@ -25,8 +25,8 @@ export class Followed {
    */
   constructor(ctx, engine, session, parent) {
     const history = historyFrom(session, 0)
-    // A fork's work began with the history that it inherits.
-    const began = Math.min(session.header.createdAt ?? 0, history[0]?.time ?? Infinity)
+    // A fork's work began with the history that it inherits. The host rounds times down, and file systems do not.
+    const began = Math.min(session.header.createdAt ?? 0, history[0]?.time ?? Infinity) + 1
     this.#ctx = ctx
     this.#parent = parent
     this.session = session
