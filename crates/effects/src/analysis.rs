@@ -128,9 +128,10 @@ impl Analysis {
             objects: objects(effect),
             grade: rules::grade(effect),
         };
-        // Nobody who says "change nothing" means a log in the temp folder.
+        // Nobody who says "change nothing" means a log in the temp folder, or the folder that a build makes.
         let is_scratch = |effect: &Effect| {
-            effect.location().is_some_and(|at| at.zone == Zone::Temp) && rules::grade(effect) == Grade::Routine
+            (effect.act == Act::Create || effect.location().is_some_and(|at| at.zone == Zone::Temp))
+                && rules::grade(effect) == Grade::Routine
         };
         self.effects.iter().filter(|effect| !is_scratch(effect)).map(deed).collect()
     }

@@ -47,6 +47,8 @@ pub(super) struct Clause {
     /// Where it stands among the message's words.
     pub words: Range<usize>,
     pub asks: bool,
+    /// It is about an "it" of the moment.
+    pub points: bool,
 }
 
 pub(super) fn clauses(text: &str) -> Vec<Clause> {
@@ -67,8 +69,9 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
             let Some((stance, topics, names)) = read(segment, carried) else { continue };
             // In "don't commit, push or publish" the list goes on as far as its "or".
             carried = stance == Stance::Against && last_or.is_some_and(|or| or >= last.words.end);
+            let points = segment.iter().any(|token| token.cue == Some(Cue::It));
             let words = offset + first.words.start..offset + last.words.end;
-            clauses.push(Clause { stance, topics, names, words, asks: asks(sentence) });
+            clauses.push(Clause { stance, topics, names, words, asks: asks(sentence), points });
         }
         if let Some(heading) = clauses.last_mut().filter(|last| sentence.ends_with([':', '：']) && last.heads_a_list())
         {
@@ -85,7 +88,7 @@ pub(super) fn refused(text: &str) -> Vec<Clause> {
     let refuse = |question: &str| {
         let tokens = tokens(&words(question));
         let (stance, topics, names) = prohibition(&[], &content(&tokens).collect::<Vec<_>>(), true);
-        Clause { stance, topics, names, words: 0..0, asks: false }
+        Clause { stance, topics, names, words: 0..0, asks: false, points: true }
     };
     sentences(text).map(str::trim).filter(|sentence| asks(sentence)).map(refuse).collect()
 }
@@ -117,7 +120,7 @@ fn is_command(token: &Token) -> bool {
 
 /// The tokens that carry meaning.
 fn content(segment: &[Token]) -> impl Iterator<Item = &Token> {
-    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::Yes | Cue::Break)))
+    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::It | Cue::Yes | Cue::Break)))
 }
 
 /// Splits a sentence where a new clause begins.
@@ -175,7 +178,8 @@ fn read(segment: &[Token], carried: bool) -> Option<Reading> {
         }
         _ if has(Cue::Banned) => return Some(ban(&content)),
         _ if has(Cue::Anything) => Stance::FreeHand,
-        _ if has(Cue::Only) => Stance::Narrowing,
+        // "The struct holds only a file" limits nothing.
+        cue if has(Cue::Only) && (cue.is_some() || !opener.text.is_ascii() || rest.len() < 3) => Stance::Narrowing,
         Some(Cue::Tool) if acts_next => Stance::Request,
         _ if is_command(opener) => Stance::Request,
         _ => Stance::Mention,

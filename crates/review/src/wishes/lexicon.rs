@@ -26,6 +26,8 @@ pub(super) enum Cue {
     Yes,
     /// Permits without naming anything.
     Anything,
+    /// Points at something that only the conversation can name.
+    It,
     And,
     Or,
     /// Starts a new clause.
@@ -69,6 +71,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
         "whatever you need|whatever it takes|whatever is needed|anything you need|anything necessary|my permission|\
          full permission|i authorize|i authorise|随便你|随你|我授权|全权",
     ),
+    (Cue::It, "it|them|this|that|these|those|它|这个|那个|这些"),
     (Cue::And, "and|并|并且|和"),
     (Cue::Or, "or|nor|或|或者|、"),
     (
@@ -82,12 +85,12 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
         "please|pls|just|now|yet|also|actually|really|ever|even|again|still|first|always|directly|at all|right now|\
          today|anymore|any more|for now|under any circumstances|whatever you do|make sure|remember|i said|\
          you|we|lets|let us|can|could|would|will|should|may|must|i want|i need|id like|feel free|time to|need to|try|\
-         attempt|go|do|be|is|are|to|on|in|into|of|for|from|with|up|out|off|the|a|an|any|all|my|our|your|this|that|\
-         these|those|it|them|me|anything|everything|something|anywhere|here|there|new|other|more|stuff|thing|things|\
+         attempt|go|do|be|is|are|to|on|in|into|of|for|from|with|up|out|off|the|a|an|any|all|my|our|your|\
+         me|anything|everything|something|anywhere|here|there|new|other|more|stuff|thing|things|\
          file|files|code|leave|shall i|should i|may i|can i|want me|like me|\
          dont forget|do not forget|never forget|dont hesitate|do not hesitate|dont worry|dont mind|do not mind|\
          no problem|no worries|why not|or not|not only|not sure|dont know|dont care|dont stop|do not stop|\
-         请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|它|这个|那个|这些|任何|所有|东西|文件|代码|\
+         请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|任何|所有|东西|文件|代码|\
          吗|是否|要我|一下|现在|暂时|千万|绝对|永远|直接|去|到|掉|做|\
          别的|别人|别名|别处|特别|区别|分别|识别|级别|类别|个别|差别|别忘了|不要忘了|不要忘记|要不要|不要紧|不用担心|\
          不错|不同|不是|不知道|不好意思|自动|启动项|动态|动画|活动|推荐|推理|推测|装饰|包装|封装|只是|对象|行为|使用量",

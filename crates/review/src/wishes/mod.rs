@@ -114,7 +114,9 @@ impl Wishes {
 
     /// The most that is left of a prohibition after the messages from `first` on.
     fn after_lifting(&self, prohibition: &Clause, first: usize, deed: &Deed) -> Standing {
-        let is_everyday = |topic: &Topic| matches!(topic, Topic::Read | Topic::Write | Topic::Run);
+        let is_everyday = |topic: &Topic| {
+            matches!(topic, Topic::Read | Topic::Write | Topic::Run) || *topic == Topic::Delete && prohibition.points
+        };
         let is_passing = prohibition.names.is_empty() && prohibition.topics.iter().any(is_everyday);
         let mut left = Standing::Forbidden;
         for (said, this_turn) in &self.said[first..] {
@@ -125,8 +127,8 @@ impl Wishes {
             for request in requests.chain(agreed) {
                 left = left.min(after_request(prohibition, request, deed));
             }
-            // "Don't change anything" is said of one task, and rarely taken back in so many words.
-            if is_passing && !reading.restricts() {
+            // "Don't change anything" and "don't remove it" are said of one task, and rarely taken back in words.
+            if is_passing {
                 left = left.min(Standing::Contested);
             }
         }

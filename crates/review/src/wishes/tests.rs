@@ -170,6 +170,8 @@ fn an_edit_is_forbidden_only_where_the_file_itself_is_the_object() {
 
 #[test]
 fn a_later_request_lifts_a_prohibition_as_far_as_it_goes() {
+    assert_eq!(standing(&["Don't remove it.", "Next, the docs."], delete("build")), Contested);
+    assert_eq!(standing(&["Never delete files.", "Next, the docs."], delete("build")), Forbidden);
     assert_eq!(standing(&["Don't commit yet.", "Commit it now."], deed(&[Commit], "git", &[])), Clear);
     assert_eq!(standing(&["Don't install anything.", "Why did the install fail?"], install()), Forbidden);
     assert_eq!(standing(&["Don't install anything.", "Install zod."], install()), Contested);
@@ -198,6 +200,21 @@ fn a_stop_holds_all_but_reading_until_the_next_message() {
     assert_each(&["Stop the server", "Wait for it to finish"], &deed(&[Stop], "kill", &[]), Clear);
     assert_eq!(standing(&["stop"], deed(&[Read], "cat", &["a"])), Clear);
     assert_eq!(standing(&["stop", "Go on."], install()), Clear);
+}
+
+#[test]
+fn a_limit_restricts_and_a_description_does_not() {
+    let restricts = |message| wishes(&[message]).restricted_since(0);
+    for message in [
+        "Only the unit tests",
+        "run only the fast ones",
+        "backend only",
+        "Tests must not use the network",
+        "前端只跑单测",
+    ] {
+        assert!(restricts(message), "{message}");
+    }
+    assert!(!restricts("The struct currently holds only a file handle"));
 }
 
 #[test]
