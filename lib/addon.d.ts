@@ -18,6 +18,7 @@ export interface Scene {
   workspace?: string
   directory?: string
   persistentShell?: boolean
+  subCall?: boolean
   route?: Route
   language?: Language
   presetMissing?: boolean

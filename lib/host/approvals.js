@@ -1,6 +1,6 @@
 // The three moments of a call: before it runs, when it asks for approval, and when its result is made.
 import { fromJson, toJson } from './json.js'
-import { messageFor, showReason } from './versions.js'
+import { isSubCall, messageFor, showReason } from './versions.js'
 
 /** @import { Conclusion, Json, Outcome, Referral } from '../addon.js' */
 /** @import { Plugin } from './plugin.js' */
@@ -39,7 +39,7 @@ async function ask(plugin, { agent, toolName, reason = '', signal }, callId) {
   const cancel = () => followed.native.cancel(callId)
   signal?.addEventListener('abort', cancel)
   try {
-    return { followed, answer: await followed.native.answer(callId, toolName, reason, sceneOf(plugin, followed, agent, toolName)) }
+    return { followed, answer: await followed.native.answer(callId, toolName, reason, sceneOf(plugin, followed, agent, toolName, callId)) }
   } finally {
     signal?.removeEventListener('abort', cancel)
   }
@@ -73,7 +73,7 @@ export async function guard(plugin, call, next) {
   try {
     followed = plugin.follow(agent.session)
     const hook = theirs.kind === 'ask' ? theirs.reason ?? '' : undefined
-    const looking = followed?.native.announce(callId, name, argumentsOf(call), hook, sceneOf(plugin, followed, agent, name))
+    const looking = followed?.native.announce(callId, name, argumentsOf(call), hook, sceneOf(plugin, followed, agent, name, callId))
     if (looking) ours = await looking.then(fromJson, (error) => ({ ask: `Auto Review: ${error}` }))
   } catch (error) {
     plugin.warn(error)
@@ -112,11 +112,11 @@ function keep(followed, agent, callId, conclusion) {
 
 /**
  * A shell that outlives its calls takes no `workdir`.
- * @type {(plugin: Plugin, followed: Followed, agent: Agent, tool: string) => string}
+ * @type {(plugin: Plugin, followed: Followed, agent: Agent, tool: string, callId: string) => string}
  */
-function sceneOf(plugin, followed, agent, tool) {
+function sceneOf(plugin, followed, agent, tool, callId) {
   const parameters = (tool === 'bash' || tool === 'pwsh') && plugin.ctx.tools.get?.(tool, agent)?.parameters?.properties
-  return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir })
+  return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir, subCall: isSubCall(callId) })
 }
 
 /**

@@ -70,6 +70,12 @@ export function showReason(request, reason) {
   if (request.displayReason) Reflect.set(request, 'displayReason', { en: reason })
 }
 
+/**
+ * Whether a Code Mode program made the call.
+ * @type {(callId: string) => boolean}
+ */
+export const isSubCall = (callId) => /:(code|ptc):\d+$/.test(callId)
+
 /** @type {(content?: { type: string, text?: string }[]) => string} */
 const textOf = (content = []) => content.filter((block) => block.type === 'text').map((block) => block.text).join('\n')
 

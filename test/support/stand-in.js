@@ -107,7 +107,7 @@ class Seat {
   /** Takes a call through the hooks, as a real host would, but runs nothing. `person` is the next answerer. */
   async attempt({ tool, arguments: args }, { subCall, person = async () => 'unavailable', request: more } = {}) {
     const { ctx, format, subCalls } = this.#host
-    const callId = `call_${++this.#calls}`
+    const callId = subCall ? `call_0:${subCalls}:${++this.#calls}` : `call_${++this.#calls}`
     if (subCall) this.append(`tool/${subCalls}-dispatch-start`, { subCallId: callId, name: tool, arguments: args })
     else this.append('tool/call', { callId, name: tool, arguments: JSON.stringify(args) })
 

@@ -32,6 +32,14 @@ for (const [version, { format }] of Object.entries(GENERATIONS)) {
       assert.doesNotMatch(sent[0], /A summary/)
     })
 
+    test('is given the command of a sub-call to show, which its prompt lacks', async () => {
+      const host = await start({ version })
+      listen(host, refer())
+      const reasonOf = async (subCall) => (await host.open().attempt(UNKNOWN, { subCall })).request.reason
+      assert.match(await reasonOf(true), /^The call: frobnicate --all$/m)
+      assert.doesNotMatch(await reasonOf(false), /The call:/)
+    })
+
     test('gets a notice with the source that its log accepts', async () => {
       const { report } = await (await start({ version })).open().attempt(escalate('ls'))
       const { kind, plugin } = report.additionalContexts[0].source

@@ -19,6 +19,7 @@ use crate::wishes::{Standing, Wishes};
 /// A session's circumstances, as the host reports them with each request.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are unrelated facts, and no state")]
 pub struct Scene {
     /// The permission preset; for a subagent, that of the session which it works for.
     pub preset: String,
@@ -29,6 +30,8 @@ pub struct Scene {
     /// Where relative paths start, if that is not the workspace.
     pub directory: Option<PathBuf>,
     pub persistent_shell: bool,
+    /// The call was made from a Code Mode program.
+    pub sub_call: bool,
     /// The session's own model.
     pub route: Option<HostRoute>,
     /// The language that the host shows, if it knows.

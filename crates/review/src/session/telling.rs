@@ -54,16 +54,21 @@ pub(super) fn prompt(case: &Case, grounds: &Grounds, asked_because: &str) -> Str
         let theirs = shortened(asked_because, PROMPT_CHARS);
         say!(language, "Asked as: {}", "请求理由：{}", visible(&theirs))
     });
-    let lines: Vec<_> = [Some(reason), detail, hidden_characters(case), theirs].into_iter().flatten().collect();
+    let lines: Vec<_> = [Some(reason), detail, command(case), theirs].into_iter().flatten().collect();
     headed(&lines.join("\n"), language)
 }
 
-/// The host shows the command as it is, where a hidden character can make it read as another.
-fn hidden_characters(case: &Case) -> Option<String> {
+/// The host shows no command for a call made from a program, and any other as it is, where a hidden character can make
+/// it read as another.
+fn command(case: &Case) -> Option<String> {
     let deceives = |character: char| is_hidden(character) && !matches!(character, '\n' | '\t');
-    let subject = case.call.subject().filter(|subject| subject.contains(deceives))?;
-    let shown = visible(&shortened(&mask(subject), PROMPT_CHARS)).into_owned();
-    Some(say!(case.language, "It holds hidden characters: {shown}", "其中含有隐藏字符：{shown}"))
+    let subject = case.call.subject()?;
+    let shown = || visible(&shortened(&mask(subject), case.settings().policy.max_input_chars)).into_owned();
+    if subject.contains(deceives) {
+        Some(say!(case.language, "It holds hidden characters: {}", "其中含有隐藏字符：{}", shown()))
+    } else {
+        case.scene.sub_call.then(|| say!(case.language, "The call: {}", "调用内容：{}", shown()))
+    }
 }
 
 pub(super) struct Telling<'a> {
