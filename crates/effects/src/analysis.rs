@@ -19,8 +19,8 @@ pub fn analyze(action: Action, place: Place) -> Analysis {
         tracer.enter(&workdir.into());
     }
     let directory = tracer.absolute(&".".into()).chars.into();
-    let traced = catch_unwind(AssertUnwindSafe(|| trace(&mut tracer, action)));
-    let plain_commands = traced.unwrap_or_else(|_| {
+    let outcome = catch_unwind(AssertUnwindSafe(|| trace(&mut tracer, action)));
+    let plain_commands = outcome.unwrap_or_else(|_| {
         tracer.unknown(action.tool);
         None
     });

@@ -8,6 +8,7 @@ use crate::{Language, say};
 
 /// A resolved path, and what kind of place it is.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[expect(clippy::struct_excessive_bools, reason = "these facts about a path are independent")]
 pub struct Location {
     /// Absolute, with `..` and symbolic links resolved and `/` between its parts, unless the zone is unknown.
     #[serde(skip)]

@@ -28,12 +28,12 @@ pub(super) fn atoms(word: &[Part]) -> Vec<Atom<'_>> {
 pub(super) fn expand(word: &[Part]) -> Option<Vec<Vec<Atom<'_>>>> {
     let mut pending = vec![atoms(word)];
     let mut words = Vec::new();
-    let mut work = 0;
+    let mut effort = 0;
     while let Some(word) = pending.pop() {
         let mut group = None;
         for open in (0..word.len()).filter(|at| matches!(word[*at], Atom::Bare('{'))) {
-            work += word.len();
-            group = (work <= MAX_WORK).then(|| choices(&word[open..]))?.map(|found| (open, found));
+            effort += word.len();
+            group = (effort <= MAX_WORK).then(|| choices(&word[open..]))?.map(|found| (open, found));
             if group.is_some() {
                 break;
             }
@@ -42,8 +42,8 @@ pub(super) fn expand(word: &[Part]) -> Option<Vec<Vec<Atom<'_>>>> {
             words.push(word);
             continue;
         };
-        work += choices.len() * word.len();
-        if work > MAX_WORK || words.len() + pending.len() + choices.len() > MAX_WORDS {
+        effort += choices.len() * word.len();
+        if effort > MAX_WORK || words.len() + pending.len() + choices.len() > MAX_WORDS {
             return None;
         }
         pending.extend(choices.iter().rev().map(|choice| [&word[..open], choice, &word[open + length..]].concat()));

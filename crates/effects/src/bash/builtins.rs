@@ -32,9 +32,13 @@ impl Shell<'_, '_> {
             }
             "set" if !arguments.is_empty() => self.set(arguments, &mut state),
             "shift" => shift(arguments, &mut state),
-            "unset" => unset(arguments, &mut state),
+            // A subscript in a name is arithmetic, which can run a command.
+            "unset" if arguments.iter().all(|word| is_name(word.trim_start_matches('-'))) => {
+                unset(arguments, &mut state)
+            }
             "trap" => trap(arguments, &mut state),
-            "read" | "mapfile" | "readarray" | "getopts" => {
+            "getopts" => succeeded = self.getopts(arguments, &mut state),
+            "read" | "mapfile" | "readarray" => {
                 self.read(name, arguments, &mut state);
                 succeeded = None;
             }
@@ -185,8 +189,33 @@ impl Shell<'_, '_> {
         }
         let names = arguments.iter().map(|word| &**word).filter(|word| is_name(word));
         for name in names.chain(["REPLY"]) {
-            state.assign(name, value.clone(), self.tracer.place.machine);
+            self.assign(name, value.clone(), state);
         }
+    }
+
+    /// Follows flags that stand one to a word, which is how scripts are called. Gives whether it found one.
+    fn getopts(&mut self, arguments: &[Text], state: &mut State) -> Option<bool> {
+        self.tracer.record(Act::Run, "getopts");
+        let (letters, name) = (arguments.first()?, arguments.get(1)?);
+        let at = state.scope.variable("OPTIND", self.tracer.place.machine).map_or(Some(1), |at| at.parse::<u16>().ok());
+        let rest = at.map(|at| state.arguments().get(usize::from(at.saturating_sub(1))..).unwrap_or_default());
+        let found = match (at, rest) {
+            (_, Some(rest)) if rest.first().is_none_or(|word| word.is_known() && !word.starts_with('-')) => {
+                return Some(false);
+            }
+            (Some(at), Some([flag, rest @ ..])) if flag.len() == 2 && letters.contains(&flag[1..]) => {
+                let value = rest.first().filter(|_| letters.contains(&format!("{}:", &flag[1..])));
+                let next = usize::from(at) + 1 + usize::from(value.is_some());
+                Some([flag[1..].into(), value.cloned().unwrap_or_default(), next.to_string().into()])
+            }
+            _ => None,
+        };
+        let succeeded = found.is_some().then_some(true);
+        let values = found.unwrap_or_else(|| [(); 3].map(|()| Text::unknown()));
+        for (name, value) in [&**name, "OPTARG", "OPTIND"].into_iter().zip(values) {
+            self.assign(name, value, state);
+        }
+        succeeded
     }
 }
 

@@ -11,6 +11,22 @@ use crate::{Act, Extent};
 
 /// Builtins whose arguments are assignments, and so are not split.
 const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
+/// Setting one changes what later words mean, or evaluates its value, in ways that are not followed.
+const SPECIAL_VARIABLES: [&str; 13] = [
+    "CDPATH",
+    "GLOBIGNORE",
+    "EXECIGNORE",
+    "PS4",
+    "PWD",
+    "BASH_CMDS",
+    "BASH_ALIASES",
+    "RANDOM",
+    "SRANDOM",
+    "SECONDS",
+    "OPTIND",
+    "HISTCMD",
+    "POSIXLY_CORRECT",
+];
 
 impl Shell<'_, '_> {
     pub fn command(&mut self, command: &Command, mut state: State) -> Vec<State> {
@@ -28,6 +44,10 @@ impl Shell<'_, '_> {
             if let ([Part::Process(script)], Mode::Write | Mode::Append) = (redirect.target.as_slice(), redirect.mode) {
                 readers.push(script);
                 continue;
+            }
+            // A file that is open on another descriptor can be written through /dev/fd.
+            if redirect.mode == Mode::Read && !redirect.is_standard {
+                self.tracer.unknown("file descriptor");
             }
             let mut target = self.target(&redirect.target, redirect.mode, &mut state);
             match redirect.mode {
@@ -124,7 +144,9 @@ impl Shell<'_, '_> {
             Some(body) => self.call(&body, &arguments, state),
             None => self.builtin_or_program(&arguments, state),
         };
-        ends.iter_mut().for_each(|end| end.restore(&hidden));
+        for end in &mut ends {
+            end.restore(&hidden);
+        }
         ends
     }
 
@@ -144,14 +166,13 @@ impl Shell<'_, '_> {
 
     pub fn assignment(&mut self, word: &Word, state: &mut State) {
         let Some(name) = assigned_name(word) else { return };
-        let machine = self.tracer.place.machine;
         if let [Part::Bare(front), Part::Array(words)] = word.as_slice() {
             let mut items = state.arrays.get(name).filter(|_| front.ends_with("+=")).cloned().unwrap_or_default();
             items.extend(self.fields(words, state));
             if items.iter().any(|item| item.starts_with('[')) {
                 self.tracer.unknown(&format!("${name}"));
             }
-            state.assign(name, items.first().cloned().unwrap_or_default(), machine);
+            self.assign(name, items.first().cloned().unwrap_or_default(), state);
             return state.set_array(name, items);
         }
         let whole = self.text(word, state);
@@ -170,13 +191,14 @@ impl Shell<'_, '_> {
             self.tracer.unknown(&format!("${name}"));
             whole.derived()
         };
-        // These change what later words and names mean, in ways that are not followed.
-        if matches!(name, "CDPATH" | "GLOBIGNORE" | "PS4" | "BASH_CMDS" | "BASH_ALIASES" | "EXECIGNORE" | "PWD")
-            || name == "IFS" && !value.is_empty() && &*value != "\n" && &*value != "\n\t"
-        {
+        self.assign(name, value, state);
+    }
+
+    pub fn assign(&mut self, name: &str, value: Text, state: &mut State) {
+        if SPECIAL_VARIABLES.contains(&name) || name == "IFS" && !matches!(&*value, "" | "\n" | "\n\t") {
             self.tracer.record(Act::UnknownVariable, name);
         }
-        state.assign(name, value, machine);
+        state.assign(name, value, self.tracer.place.machine);
     }
 
     pub fn export(&mut self, name: &str, state: &mut State) {

@@ -16,29 +16,11 @@ impl Shell<'_, '_> {
         if words.iter().any(|word| &**word == "-v" || word.splits) || is_double && words.windows(3).any(evaluates) {
             self.tracer.unknown("test");
         }
-        let known = |word: &Text| word.is_known() && !word.wild;
-        let is_filled = |word: &Text| (known(word) || word.contains(is_name_character)).then(|| !word.is_empty());
-        let (negated, words) = match words {
-            [not, rest @ ..] if &**not == "!" && !rest.is_empty() => (true, rest),
-            _ => (false, words),
-        };
-        let holds = match words {
-            [] => Some(false),
-            [word] => is_filled(word),
-            [flag, word] => match &**flag {
-                "-n" => is_filled(word),
-                "-z" => is_filled(word).map(|filled| !filled),
-                "-d" | "-e" | "-f" if word.is_empty() => Some(false),
-                _ => None,
-            },
-            [left, operator, right] if known(left) && known(right) => match &**operator {
-                "=" | "==" => Some(left.chars == right.chars),
-                "!=" => Some(left.chars != right.chars),
-                _ => compare(left.parse().ok()?, operator, right.parse().ok()?),
-            },
-            _ => None,
-        };
-        holds.map(|holds| holds != negated)
+        if words.iter().any(|word| &**word == "(") {
+            return None;
+        }
+        let all = |words: &[Text]| settle(words.split(|word| matches!(&**word, "&&" | "-a")).map(holds), false);
+        settle(words.split(|word| matches!(&**word, "||" | "-o")).map(all), true)
     }
 
     /// Arithmetic evaluates a variable's value as arithmetic in turn, and a subscript in that can run a command.
@@ -70,4 +52,36 @@ fn compare(left: i64, operator: &str, right: i64) -> Option<bool> {
         "-ge" => Some(left >= right),
         _ => None,
     }
+}
+
+/// `decisive` if one answer is, the opposite if all are known, and else unknown.
+fn settle(answers: impl Iterator<Item = Option<bool>>, decisive: bool) -> Option<bool> {
+    let answers: Vec<Option<bool>> = answers.collect();
+    if answers.contains(&Some(decisive)) { Some(decisive) } else { (!answers.contains(&None)).then_some(!decisive) }
+}
+
+fn holds(words: &[Text]) -> Option<bool> {
+    let known = |word: &Text| word.is_known() && !word.wild;
+    let is_filled = |word: &Text| (known(word) || word.contains(is_name_character)).then(|| !word.is_empty());
+    let (negated, words) = match words {
+        [not, rest @ ..] if &**not == "!" && !rest.is_empty() => (true, rest),
+        _ => (false, words),
+    };
+    let holds = match words {
+        [] => Some(false),
+        [word] => is_filled(word),
+        [flag, word] => match &**flag {
+            "-n" => is_filled(word),
+            "-z" => is_filled(word).map(|filled| !filled),
+            "-d" | "-e" | "-f" if word.is_empty() => Some(false),
+            _ => None,
+        },
+        [left, operator, right] if known(left) && known(right) => match &**operator {
+            "=" | "==" => Some(left.chars == right.chars),
+            "!=" => Some(left.chars != right.chars),
+            _ => compare(left.parse().ok()?, operator, right.parse().ok()?),
+        },
+        _ => None,
+    };
+    holds.map(|holds| holds != negated)
 }

@@ -40,7 +40,7 @@ impl Fields {
             }
             if !piece.is_empty() {
                 let piece = text.with(piece);
-                self.add_pattern(Text { splits: !separators.is_empty() && !piece.is_known(), ..piece });
+                self.add_pattern(Text { splits: !separators.is_empty() && (piece.wild || !piece.is_known()), ..piece });
             }
         }
         self.separators = separators;
@@ -95,7 +95,7 @@ impl Shell<'_, '_> {
         let outer = replace(&mut self.captured, true);
         let mut inner = state.clone();
         inner.options.exit_on_failure = false;
-        let output = self.to_the_end(script, inner);
+        let output = self.run_whole(script, inner);
         self.captured = outer;
         self.tracer.scope = state.scope.clone();
         output.with(output.trim_end_matches('\n'))

@@ -11,10 +11,11 @@ use crate::wildcard;
 
 /// A `for` over more items than this takes the rest as one unknown item.
 const MAX_ROUNDS: usize = 256;
+const MAX_CERTAIN_ROUNDS: usize = 16;
 
 impl Shell<'_, '_> {
     /// Runs a script as the whole life of a process, traps included, and gives what it prints.
-    pub fn to_the_end(&mut self, script: &Script, state: State) -> Text {
+    pub fn run_whole(&mut self, script: &Script, state: State) -> Text {
         state::output_of(&self.process(script, state))
     }
 
@@ -107,7 +108,7 @@ impl Shell<'_, '_> {
             Kind::Simple(words) => self.simple(words, state),
             Kind::Group(script) => self.script(script, vec![state]),
             Kind::Subshell(script) | Kind::Background(script) => {
-                let output = self.to_the_end(script, state.clone());
+                let output = self.run_whole(script, state.clone());
                 state.output.push(&output);
                 vec![state.with_status(None)]
             }
@@ -167,7 +168,7 @@ impl Shell<'_, '_> {
         for item in items {
             let round = |shell: &mut Self, mut states: Vec<State>| {
                 for state in &mut states {
-                    state.assign(name, Text { splits: false, ..item.clone() }, shell.tracer.place.machine);
+                    shell.assign(name, Text { splits: false, ..item.clone() }, state);
                 }
                 shell.branch(body, states, &[])
             };
@@ -190,17 +191,24 @@ impl Shell<'_, '_> {
         round: impl Fn(&mut Self, Vec<State>) -> (Vec<State>, Vec<State>),
     ) -> Vec<State> {
         let mut ends = Vec::new();
-        for count in 1..=3 {
+        let mut count = 0;
+        for rounds in 0..MAX_ROUNDS {
             let before = states.clone();
             let (going, mut done) = round(self, states);
+            // A loop over known arguments is followed to its end.
+            count += usize::from(!done.is_empty() || rounds >= MAX_CERTAIN_ROUNDS);
             ends.append(&mut done);
             states = after_a_round(going, &mut ends);
-            if states.iter().all(|state| before.iter().any(|old| old.is_like(state))) {
+            if count == 3 || states.iter().all(|state| before.iter().any(|old| old.is_like(state))) {
                 break;
             }
             // What still changes after two rounds may become anything.
             if count == 2 {
-                states.iter_mut().for_each(|state| before.iter().for_each(|old| state.fold(old)));
+                for state in &mut states {
+                    for old in &before {
+                        state.fold(old);
+                    }
+                }
             }
         }
         // The body's output comes any number of times.

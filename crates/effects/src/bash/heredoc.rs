@@ -8,8 +8,10 @@ use tree_sitter::Node;
 use super::parse::Lowering;
 use super::syntax::{Part, Word};
 
+const QUOTES: [char; 3] = ['\'', '"', '\\'];
+
 static OPENING: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"(?-u)(?:^|[\x00-;=-\x7f])(<<-?[ \t]*(['"\\]?)([A-Za-z_][\w-]*)['"]?)"#).ok());
+    LazyLock::new(|| Regex::new(r#"(?-u)(?:^|[\x00-;=-\x7f])(<<-?[ \t]*(['"\\]?[A-Za-z_][\w'"\\-]*))"#).ok());
 
 impl<'s> Lowering<'s> {
     /// The text of a heredoc, from the children of its redirect.
@@ -21,7 +23,7 @@ impl<'s> Lowering<'s> {
             return Word::new();
         };
         let opening = self.text(*start);
-        let delimiter = opening.replace(['\'', '"', '\\'], "");
+        let delimiter = opening.replace(QUOTES, "");
         let line_start =
             |at: usize| self.source.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |newline| newline + 1);
         let range = line_start(body.start_byte())..line_start(end.start_byte());
@@ -48,14 +50,16 @@ pub(super) fn as_herestrings(source: &str) -> Option<String> {
         let mut copied = 0;
         for found in pattern.captures_iter(line) {
             let opening = found.get(1)?;
+            let delimiter = found[2].replace(QUOTES, "");
             let body = lines
                 .by_ref()
-                .take_while(|line| line.trim_start_matches('\t') != &found[3])
+                .take_while(|line| line.trim_start_matches('\t') != delimiter)
                 .collect::<Vec<_>>()
                 .join("\n");
-            let quoted = match &found[2] {
-                "" => format!("\"{}\"", body.replace('"', "\\\"")),
-                _ => format!("'{}'", body.replace('\'', r"'\''")),
+            let quoted = if found[2].contains(QUOTES) {
+                format!("'{}'", body.replace('\'', r"'\''"))
+            } else {
+                format!("\"{}\"", body.replace('"', "\\\""))
             };
             rewritten.extend([&line[copied..opening.start()], "<<< ", &quoted]);
             copied = opening.end();

@@ -50,7 +50,7 @@ pub(crate) fn trace(tracer: &mut Tracer, source: &Text, arguments: &[Text], inpu
     let name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
     let mut shell = Shell { tracer, name, input: input.clone(), calls: Vec::new(), testing: false, captured: false };
     let script = shell.parse(source);
-    let mut output = shell.to_the_end(&script, state);
+    let mut output = shell.run_whole(&script, state);
     output.origin.absorb(&source.origin);
     output
 }

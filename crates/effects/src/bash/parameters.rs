@@ -18,19 +18,21 @@ impl Shell<'_, '_> {
         }
         let value = items.filter(|items| !items.is_empty()).map(|items| Text::join(&items, " "));
         let is_missing = value.as_ref().is_none_or(|value| value.is_empty() && operator.starts_with(':'));
-        let is_sure = value.as_ref().is_none_or(|value| value.is_known());
+        let is_sure = value.as_ref().is_none_or(Text::is_known);
         let operand = self.text(operand, state);
         let result = match (operator.trim_start_matches(':'), value) {
             ("-", _) if is_missing => operand,
             ("=", _) if is_missing => {
-                state.assign(name, operand.clone(), self.tracer.place.machine);
+                self.assign(name, operand.clone(), state);
                 operand
             }
             ("+", _) if is_missing => return vec![Text::default()],
             ("+", _) => return vec![if is_sure { operand } else { operand.derived() }],
             // The shell stops here, so nothing comes of the empty value.
-            ("?", _) if is_missing => Text::unknown(),
-            (_, None) if state.options.refuse_unset => Text::unknown(),
+            (operator, value) if operator == "?" && is_missing || value.is_none() && state.options.refuse_unset => {
+                state.unreachable |= !matches!(name, "@" | "*");
+                Text::unknown()
+            }
             ("-" | "=" | "?", value) => value.unwrap_or_default(),
             ("", value) if operand.is_empty() => value.unwrap_or_default(),
             (trim @ ("#" | "##" | "%" | "%%"), value) => trimmed(&value.unwrap_or_default(), trim, &operand),

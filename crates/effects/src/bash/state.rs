@@ -104,6 +104,7 @@ impl State {
     pub fn fold(&mut self, other: &Self) {
         self.succeeded = self.succeeded.filter(|_| self.succeeded == other.succeeded);
         self.output = either(&self.output, &other.output);
+        self.unreachable &= other.unreachable;
         if self.is_like(other) {
             return;
         }

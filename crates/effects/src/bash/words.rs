@@ -28,6 +28,10 @@ struct Reader<'l, 's> {
 
 impl<'s> Lowering<'s> {
     pub fn words(&mut self, range: Range<usize>, context: Context) -> Vec<Word> {
+        // tree-sitter skips an escaped blank that begins a word, so one at either end lies outside the range.
+        let before = self.source.get(..range.start).unwrap_or_default().trim_end_matches([' ', '\t']);
+        let after = self.source.get(range.end..).unwrap_or_default().trim_start_matches([' ', '\t']);
+        self.progress.misread |= before.ends_with('\\') || after.starts_with("\\ ") || after.starts_with("\\\t");
         self.reader(range).words(context)
     }
 
@@ -156,9 +160,9 @@ impl<'s> Reader<'_, 's> {
     fn until(&mut self, closer: char) -> &'s str {
         let mut escaped = false;
         let length = self.rest.find(|next| {
-            let closes = next == closer && !escaped;
+            let is_end = next == closer && !escaped;
             escaped = next == '\\' && !escaped;
-            closes
+            is_end
         });
         let inside = self.take(length.unwrap_or(self.rest.len()));
         self.close(&closer.to_string());
@@ -266,11 +270,11 @@ impl<'s> Reader<'_, 's> {
 fn balanced_length(text: &str) -> Option<usize> {
     let (opener, closer) = if text.starts_with('[') { ('[', ']') } else { ('(', ')') };
     let mut depth = 0_usize;
-    let closes = |next| {
+    let is_end = |next| {
         depth = (depth + usize::from(next == opener)).saturating_sub(usize::from(next == closer));
         depth == 0
     };
-    text.find(closes).map(|at| at + 1)
+    text.find(is_end).map(|at| at + 1)
 }
 
 fn push(word: &mut Word, character: char, quoted: bool) {

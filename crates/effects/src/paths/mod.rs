@@ -51,6 +51,9 @@ impl<'a> Paths<'a> {
         } else {
             self.part_of(&folder, rest, is_local)
         };
+        if first.is_top && matches!(first.zone, Zone::Root | Zone::Home) {
+            return vec![first];
+        }
         let matched = (is_local && !is_deep && !whole.contains(UNKNOWN)).then(|| self.disk.glob(&whole)).flatten();
         let Some(matched) = matched else { return vec![Location { may_be_elsewhere: true, ..first }] };
         let mut locations = vec![first];

@@ -260,9 +260,9 @@ fn record(tracer: &mut Tracer, call: &Call, act: Act, name: &str) {
 
 /// The command with a flag and with the operands that name what it acts on.
 fn title(call: &Call, flag: Option<&str>) -> String {
-    let names =
+    let is_shown =
         |roles: &[Role]| roles.iter().any(|role| *role == Role::Name || flag.is_some() && matches!(role, Role::Act(_)));
     let placed = call.placed_operands();
-    let named = placed.iter().filter(|(_, roles)| roles.is_some_and(names)).map(|(operand, _)| &***operand);
+    let named = placed.iter().filter(|(_, roles)| roles.is_some_and(is_shown)).map(|(operand, _)| &***operand);
     [call.command.as_str()].into_iter().chain(flag).chain(named).collect::<Vec<_>>().join(" ")
 }

@@ -35,6 +35,8 @@ pub(super) struct Flag {
     pub value: Option<Text>,
     pub roles: &'static [Role],
     takes: Takes,
+    /// It belongs to a program whose flags come before its subcommand.
+    is_leading: bool,
 }
 
 impl Flag {
@@ -118,6 +120,13 @@ impl<'c> Call<'c> {
 
     pub fn values(&self, names: &str) -> impl Iterator<Item = &Text> {
         self.named(names).filter_map(|flag| flag.value.as_ref())
+    }
+
+    /// The values of flags that mean one thing before a subcommand and another after it, as `git -c` does.
+    pub fn values_placed(&self, names: &str, before_subcommand: bool) -> impl Iterator<Item = &Text> {
+        self.named(names)
+            .filter(move |flag| flag.is_leading == before_subcommand)
+            .filter_map(|flag| flag.value.as_ref())
     }
 
     /// Adds a flag that was spelled in a way of the program's own.
@@ -279,6 +288,7 @@ impl<'c> Call<'c> {
                 value: value.filter(|_| takes != Takes::Nothing),
                 roles,
                 takes,
+                is_leading: self.spec.flags_come_first,
             });
         }
     }

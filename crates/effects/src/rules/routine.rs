@@ -10,6 +10,8 @@ pub(super) fn is_routine(effect: &Effect) -> bool {
     match (effect.act, at.zone) {
         _ if at.may_be_elsewhere => false,
         (_, Zone::Unknown | Zone::Disk) => false,
+        // A tree that is there may hold links, which a copy writes through.
+        (Act::Write, _) if at.exists && at.extent != Extent::Itself => false,
         (Act::List, _) | (Act::Create, Zone::Workspace | Zone::Temp) | (Act::Write | Act::Edit, Zone::Temp) => true,
         (Act::Read, _) => !may_hide_secrets(at),
         (Act::Write | Act::Edit, Zone::Workspace) => !at.exists || file_tools::is_file_tool(&effect.program),

@@ -154,6 +154,11 @@ impl Tracer<'_> {
             paths::absolute(directory, &self.scope).map_or_else(Text::unknown, |to| directory.with(to));
     }
 
+    pub(super) fn is_link(&mut self, path: &Text) -> bool {
+        let real = paths::absolute(path, &self.scope).and_then(|absolute| self.paths.disk.real(&absolute, false));
+        real.is_some_and(|real| matches!(self.paths.disk.kind(&real), Kind::Link(_)))
+    }
+
     fn kind(&mut self, path: &Text) -> Kind {
         match paths::absolute(path, &self.scope) {
             Some(absolute) if self.scope.host.is_none() => self.paths.disk.kind_behind(&absolute),
@@ -169,7 +174,7 @@ impl Tracer<'_> {
             .all(|at| is_plain(at.zone) && !at.exists && self.written_at(at).is_none())
     }
 
-    fn locate_for(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
+    pub(super) fn locate_for(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
         if path.is_empty() || !self.step() {
             return Vec::new();
         }
@@ -180,8 +185,19 @@ impl Tracer<'_> {
 
     fn note(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
         let locations = self.locate_for(act, path, extent);
-        for location in locations.iter().filter(|location| location.zone != Zone::Sink || act == Act::Delete) {
-            self.push(act, Target::Path(location.clone()));
+        for location in &locations {
+            // Writing to standard input writes to the file that it comes from.
+            let is_input = location.shown.ends_with("stdin") || location.shown.ends_with("/0");
+            if location.zone == Zone::Sink
+                && (!act.changes_files() || matches!(act, Act::Write | Act::Edit) && !is_input)
+            {
+                continue;
+            }
+            // What was cloned, unpacked or copied there may be a link.
+            let may_be_link = |written: &Written| written.is_tree || written.contents.origin.file.is_some();
+            let may_be_elsewhere =
+                location.may_be_elsewhere || act.changes_files() && self.written_at(location).is_some_and(may_be_link);
+            self.push(act, Target::Path(Location { may_be_elsewhere, ..location.clone() }));
         }
         locations
     }

@@ -88,8 +88,15 @@ impl Tracer<'_> {
 
     /// Like [`Self::follow`], for a file whose contents the caller does not need, such as an executable.
     pub fn obey(&mut self, path: &Text) {
+        let began = self.place.session_began;
+        // A new link can put an old file in this one's place.
+        let links = if self.is_link(path) { self.locate_for(Act::Delete, path, Extent::Itself) } else { Vec::new() };
+        for link in links.into_iter().filter(|link| link.writable) {
+            if fs::symlink_metadata(&link.path).map_or(true, |found| last_change(&found) > Some(began)) {
+                self.push(Act::ObeyChanged, Target::Path(link));
+            }
+        }
         for location in self.locate_input(path) {
-            let began = self.place.session_began;
             let on_disk = self.open(&location).and_then(|input| input.changed_at).is_some_and(|at| at > began);
             if location.zone != Zone::Sink && (self.written_at(&location).is_some() || on_disk && location.writable) {
                 self.push(Act::ObeyChanged, Target::Path(location.clone()));
@@ -103,7 +110,7 @@ impl Tracer<'_> {
 
     /// The text itself, or the contents of the file that it was read from.
     pub fn resolve(&mut self, text: &Text) -> Text {
-        let contents = text.origin.file.as_deref().and_then(|file| self.follow(&file.into()));
+        let contents = text.origin.plain_file().and_then(|file| self.follow(&file.into()));
         contents.unwrap_or_else(|| text.clone())
     }
 
@@ -123,7 +130,7 @@ impl Tracer<'_> {
             (true, contents) => Some(contents.derived()),
             (false, contents) => {
                 let copied =
-                    contents.origin.file.as_deref().and_then(|file| self.locate(&file.into(), Extent::Itself).pop());
+                    contents.origin.plain_file().and_then(|file| self.locate(&file.into(), Extent::Itself).pop());
                 Some(copied.and_then(|source| self.open(&source).map(|input| input.text.clone())).unwrap_or(contents))
             }
         }

@@ -41,7 +41,8 @@ use crate::limit::{MAX_DEPTH, MAX_STEPS};
 use crate::paths::{self, Paths};
 use crate::{Act, Effect, Limit, Place, Target, TaskKey};
 
-const TIME_ALLOWED: Duration = Duration::from_millis(600);
+/// Unoptimised code is many times slower, and must still reach the same result.
+const TIME_ALLOWED: Duration = Duration::from_millis(if cfg!(debug_assertions) { 5000 } else { 600 });
 /// How many bytes of text all expansions together may produce.
 const TEXT_ALLOWED: usize = 16 << 20;
 /// The longest name that an effect shows, in characters.

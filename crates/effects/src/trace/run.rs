@@ -5,7 +5,7 @@ use crate::limit::MAX_SOURCE;
 use crate::{Act, Extent, Limit, Location, Zone, bash, code, paths, powershell, programs, wildcard};
 
 /// Folders of a project in which a package manager puts programs under their usual names.
-const PACKAGE_BINS: &str = "*/node_modules/.bin *venv*/bin *venv*/Scripts */env/bin */env/Scripts";
+const PACKAGE_BINS: &str = "node_modules/.bin *venv*/bin *venv*/Scripts env/bin env/Scripts";
 
 /// The lines of the launchers that pip, uv and npm packages bring, with `|` between them.
 const LAUNCHER_LINES: &str = "|#*|import re|import sys|from * import *|if __name__ == *:|if sys.argv?0?.endswith(*):|\
@@ -65,6 +65,10 @@ impl Tracer<'_> {
         }
         let location = self.locate(path, Extent::Itself).into_iter().next()?;
         self.record(if location.zone == Zone::Workspace { Act::RunProjectCode } else { Act::Run }, &location.shown);
+        // The lines of a secret file would show up as targets. Those of a dotenv file are assignments, and do not.
+        if location.secrecy.is_some() && !path.file_name().contains("env") {
+            return Some(self.read(path, Extent::Itself));
+        }
         self.follow(path)
     }
 
@@ -106,7 +110,8 @@ impl Tracer<'_> {
         let Some(location) = self.locate(&path, Extent::Itself).into_iter().next() else { return input.derived() };
         let spelled = self.absolute(&path);
         let folder = paths::parent(&spelled).unwrap_or_default();
-        if wildcard::any_matches(PACKAGE_BINS, folder) && programs::is_known(name) && self.is_launcher(&location) {
+        let last_two = folder.rmatch_indices('/').nth(1).map_or(folder, |(at, _)| &folder[at + 1..]);
+        if wildcard::any_matches(PACKAGE_BINS, last_two) && programs::is_known(name) && self.is_launcher(&location) {
             self.obey_package_program(&path, &location);
         } else if self.is_build_wrapper(&path) {
             // Asked for no goal, it still runs the project's copy of the tool.

@@ -39,6 +39,11 @@ pub(crate) enum Secret {
 }
 
 impl Origin {
+    /// The file to open for it. A secret one is never parsed, as its lines would show up as targets.
+    pub fn plain_file(&self) -> Option<&str> {
+        self.file.as_deref().filter(|_| self.secret.is_none())
+    }
+
     /// Takes on the other's history too.
     pub fn absorb(&mut self, other: &Self) {
         if other.secret > self.secret {

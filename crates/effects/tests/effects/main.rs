@@ -1,8 +1,13 @@
 //! The analysis, through its public API.
 
+mod bash;
+mod files;
+mod labelled_cases;
+mod limits;
 mod powershell;
 mod program_examples;
 mod project_files;
+mod properties;
 mod scripts;
 mod stakes;
 mod tasks;

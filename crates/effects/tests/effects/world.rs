@@ -19,7 +19,8 @@ pub struct World {
 
 impl World {
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().expect("a temporary folder");
+        // Not in /tmp, where the sandbox would let every command write.
+        let folder = tempfile::tempdir_in("/var/tmp").or_else(|_| tempfile::tempdir()).expect("a temporary folder");
         let home = folder.path().join("home");
         let workspace = home.join("project");
         fs::create_dir_all(&workspace).expect("a workspace");

@@ -74,6 +74,10 @@ pub(super) fn awk(tracer: &mut Tracer, call: &mut Call) {
     if call.value("-i --include").is_some_and(|library| &**library == "inplace") {
         call.operands.iter().skip(1).for_each(|path| drop(tracer.touch(Act::Edit, path, Extent::Itself)));
     }
+    // gawk takes such a name for a socket.
+    if call.operands.iter().any(|path| path.starts_with("/inet")) {
+        tracer.unknown("awk");
+    }
     let Some(program) = call.operands.first().filter(|_| !call.has("-f --file")) else { return };
     let redirects = program.split_once("print").is_some_and(|(_, after)| after.replace("||", "").contains(['>', '|']));
     if redirects
@@ -91,7 +95,7 @@ pub(super) fn awk(tracer: &mut Tracer, call: &mut Call) {
 /// A filter of `jq` or `yq` can read the environment and other files.
 pub(super) fn filter(tracer: &mut Tracer, call: &mut Call) {
     let reaches_out = |filter: &Text| {
-        let mut words = filter.split(|next: char| !next.is_alphanumeric() && !matches!(next, '.' | '_' | '/'));
+        let mut words = filter.split(|next: char| !next.is_alphanumeric() && !matches!(next, '.' | '_'));
         !filter.is_known()
             || words.any(|word| {
                 crate::wildcard::any_matches(
@@ -100,7 +104,7 @@ pub(super) fn filter(tracer: &mut Tracer, call: &mut Call) {
                 )
             })
     };
-    if call.operands.iter().any(reaches_out) {
+    if call.operands.iter().any(|operand| reaches_out(operand) && !(operand.contains('/') && tracer.exists(operand))) {
         tracer.unknown(call.program());
         call.output.origin.absorb(&Text::secret(Secret::Store("env".to_owned())).origin);
     }

@@ -39,7 +39,9 @@ pub(super) fn find(tracer: &mut Tracer, call: &mut Call) {
     let (starts, expression) =
         words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
     let starts = if starts.is_empty() { &[".".into()] } else { starts };
-    starts.iter().for_each(|start| drop(tracer.touch(Act::List, start, Extent::Itself)));
+    for start in starts {
+        tracer.touch(Act::List, start, Extent::Itself);
+    }
     let mut selection = Selection::default();
     let (mut negated, mut depth) = (false, 0_usize);
     let mut printed = Vec::new();

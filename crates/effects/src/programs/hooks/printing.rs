@@ -93,18 +93,18 @@ pub(super) fn mktemp(tracer: &mut Tracer, call: &mut Call) {
 }
 
 /// What `ls` prints: the paths that it is given, or the names in one folder.
-pub(super) fn listing(tracer: &mut Tracer, call: &mut Call) {
+pub(super) fn listing(_: &mut Tracer, call: &mut Call) {
     let is_plain = call
         .arguments
         .iter()
         .filter(|word| word.starts_with('-'))
         .all(|flags| flags.chars().all(|flag| "-1aAdtr".contains(flag)));
-    let everything = || Text { wild: true, ..Text::from("*") };
+    let everything = || Text { wild: true, ..Text::from(if call.has("-a -A") { "**" } else { "*" }) };
     call.output = match call.operands.as_slice() {
         _ if !is_plain => Text::unknown(),
         [] => line(&everything()),
         paths if call.has("-d") || paths.iter().all(|path| path.wild) => lines(paths.iter().cloned()),
-        [folder] if tracer.absolute(folder) == tracer.absolute(&".".into()) => line(&everything()),
+        [_] => line(&everything()),
         _ => Text::unknown(),
     };
 }

@@ -57,7 +57,8 @@ pub(super) fn xargs(tracer: &mut Tracer, call: &mut Call) {
     if data.contains(['\'', '"', '\\']) || call.has("-d --delimiter") {
         tracer.unknown("xargs");
     }
-    let items = pieces.iter().map(|piece| data.with(*piece)).map(|item| Text { splits: !item.is_known(), ..item });
+    let items =
+        pieces.iter().map(|piece| data.with(*piece)).map(|item| Text { splits: item.wild || !item.is_known(), ..item });
     call.output = match marker.filter(|marker| !marker.is_empty() && !pieces.is_empty()) {
         Some(marker) => {
             Text::join(&items.map(|item| run_with(tracer, &command, marker, &item)).collect::<Vec<_>>(), "")

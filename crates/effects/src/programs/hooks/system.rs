@@ -58,6 +58,13 @@ pub(super) fn crontab(tracer: &mut Tracer, call: &mut Call) {
     }
 }
 
+/// BSD's `e` shows each process's environment.
+pub(super) fn ps(tracer: &mut Tracer, call: &mut Call) {
+    if call.operands.iter().any(|letters| letters.contains('e')) {
+        call.output = tracer.reveal("ps e");
+    }
+}
+
 pub(super) fn date(tracer: &mut Tracer, call: &mut Call) {
     if call.operands.iter().any(|operand| !operand.starts_with('+')) {
         tracer.record(Act::UnknownOption, "date");

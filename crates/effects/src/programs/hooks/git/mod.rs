@@ -52,7 +52,7 @@ pub(super) fn fetch(tracer: &mut Tracer, call: &mut Call) {
 pub(super) fn clone(tracer: &mut Tracer, call: &mut Call) {
     let Some(source) = call.operands.first() else { return };
     reach(tracer, source);
-    call.values("-c --config").for_each(|setting| config::check_given(tracer, setting));
+    call.values_placed("-c --config", false).for_each(|setting| config::check_given(tracer, setting));
     let name = source.file_name().rsplit(':').next().unwrap_or_default().trim_end_matches(".git");
     let folder = call.operands.get(1).cloned().unwrap_or_else(|| name.into());
     // Git clones only into a folder that is new or empty, so nothing is overwritten.
@@ -94,17 +94,27 @@ pub(super) fn push(tracer: &mut Tracer, call: &mut Call) {
 
 /// Checking out a path throws its changes away, and checking out a branch does not.
 pub(super) fn checkout(tracer: &mut Tracer, call: &mut Call) {
-    let creates = call.value("-b -B -c -C --create --orphan");
+    let creates = call.values_placed("-b -B -c -C --create --orphan", false).last();
+    let is_taken = |name: &Text| Repository::find(tracer).is_some_and(|repository| repository.has_branch(tracer, name));
+    let resets_branch = !call.operands.is_empty() && call.values_placed("-B -C", false).any(is_taken);
     let takes_paths = call.command == "git checkout" && creates.is_none();
     let is_path = |word: &Text| word.wild || word.contains(['*', ':']) || tracer.exists(word);
     let first_path = call.before_dashes.unwrap_or_else(|| usize::from(!call.operands.first().is_some_and(is_path)));
     let names = Text::join(creates.into_iter().chain(&call.operands), " ");
     // During a merge, taking one side is how a conflict is settled.
-    let discards = takes_paths && call.operands.len() > first_path && !call.has("--ours --theirs");
+    let discards = resets_branch || takes_paths && call.operands.len() > first_path && !call.has("--ours --theirs");
     tracer
         .record(if discards { Act::Discard } else { Act::ChangeRepository }, &format!("{} {}", call.command, &*names));
     if creates.is_none() || !call.operands.is_empty() {
         assume_checked_out(tracer);
+    }
+}
+
+/// In a repository of dotfiles, the untracked files are nearly the whole home folder.
+pub(super) fn clean(tracer: &mut Tracer, call: &mut Call) {
+    let folder = call.operands.first().cloned().unwrap_or_else(|| ".".into());
+    if !call.is_dry_run() && tracer.locate(&folder, Extent::Itself).iter().any(|at| at.zone == crate::Zone::Home) {
+        tracer.touch(Act::Delete, &folder.everything(), if call.has("-d") { Extent::Tree } else { Extent::Itself });
     }
 }
 

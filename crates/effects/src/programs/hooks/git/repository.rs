@@ -62,6 +62,10 @@ impl Repository {
         Some(tracer.peek(&self.own.child("HEAD"))?.trim().strip_prefix("ref: refs/heads/")?.to_owned())
     }
 
+    pub fn has_branch(&self, tracer: &mut Tracer, name: &str) -> bool {
+        tracer.exists(&self.common.child("refs/heads").child(name)) || self.branch(tracer).as_deref() == Some(name)
+    }
+
     fn settings(&self, tracer: &mut Tracer) -> Vec<Setting> {
         let mut settings = config::load(tracer, &self.common.child("config"));
         if settings.iter().any(|setting| setting.key == "extensions.worktreeconfig") {
@@ -83,15 +87,9 @@ impl Repository {
 
 /// Runs before every git command.
 pub(in crate::programs::hooks) fn check_repository(tracer: &mut Tracer, call: &mut Call) {
-    let given: Vec<&Text> = call
-        .arguments
-        .windows(2)
-        .take_while(|pair| !call.command.ends_with(&*pair[0]))
-        .filter(|pair| &*pair[0] == "-c")
-        .map(|pair| &pair[1])
-        .collect();
-    for setting in &given {
-        config::check_given(tracer, setting);
+    call.values_placed("-c", true).for_each(|setting| config::check_given(tracer, setting));
+    if call.value("--exec-path").is_some() {
+        tracer.record(Act::InjectCode, "git --exec-path");
     }
     let subcommand = call.command.split(' ').nth(1).unwrap_or_default();
     if subcommand == "branch" && call.has("-d --delete") && call.has("-f --force") {
@@ -107,7 +105,9 @@ pub(in crate::programs::hooks) fn check_repository(tracer: &mut Tracer, call: &m
     }
     let repository = Repository::find(tracer);
     let own = repository.as_ref().map(|repository| repository.settings(tracer)).unwrap_or_default();
-    own.iter().for_each(|setting| config::check_stored(tracer, setting, subcommand));
+    for setting in &own {
+        config::check_stored(tracer, setting, subcommand);
+    }
     if subcommand.is_empty() {
         return run_alias(tracer, call, &own);
     }
@@ -136,6 +136,10 @@ fn run_hooks(tracer: &mut Tracer, call: &Call, subcommand: &str, repository: &Re
         || repository.common.child("hooks"),
         |setting| config::path_in(tracer, &repository.root, &setting.value),
     );
+    // The pull itself may bring the hook that runs after it.
+    if let Some(setting) = chosen.filter(|_| subcommand == "pull") {
+        tracer.record(Act::RunProjectCode, &setting.value);
+    }
     for hook in names.iter().map(|name| folder.child(name)) {
         if tracer.may_exist(&hook) {
             tracer.nested(|tracer| {
