@@ -34,7 +34,7 @@ impl Shell<'_, '_> {
             "shift" => shift(arguments, &mut state),
             // A subscript in a name is arithmetic, which can run a command.
             "unset" if arguments.iter().all(|word| is_name(word.trim_start_matches('-'))) => {
-                unset(arguments, &mut state)
+                unset(arguments, &mut state);
             }
             "trap" => trap(arguments, &mut state),
             "getopts" => succeeded = self.getopts(arguments, &mut state),
@@ -87,7 +87,9 @@ impl Shell<'_, '_> {
         if let Some(variables) =
             arguments.first().and_then(|path| crate::project::virtualenv::activate(self.tracer, path))
         {
-            variables.into_iter().for_each(|(name, variable)| state.scope.set(name, variable));
+            for (name, variable) in variables {
+                state.scope.set(name, variable);
+            }
             return vec![state.with_status(None)];
         }
         let source = arguments.first().and_then(|path| self.tracer.open_script(path, &input));

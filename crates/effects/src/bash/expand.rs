@@ -17,11 +17,14 @@ pub(super) struct Fields {
     current: Option<Text>,
     /// The characters at which unquoted expansions split. Empty where nothing splits.
     separators: String,
+    overflowed: bool,
 }
 
 impl Fields {
     pub fn add(&mut self, text: &Text) {
-        self.current.get_or_insert_default().push(text);
+        let field = self.current.get_or_insert_default();
+        self.overflowed |= field.len() + text.len() > MAX_SOURCE;
+        field.push(text);
     }
 
     fn add_pattern(&mut self, text: Text) {
@@ -114,10 +117,7 @@ impl Shell<'_, '_> {
             }
             atoms = &atoms[length.max(1)..];
             let size = fields.current.as_ref().map_or(0, |field| field.len());
-            if size >= MAX_SOURCE {
-                self.tracer.cut_short(Limit::Expansion);
-            }
-            if size >= MAX_SOURCE || fields.done.len() > 16 * MAX_WORDS || !self.tracer.spend(size.min(4096) + 16) {
+            if fields.overflowed || fields.done.len() > 16 * MAX_WORDS || !self.tracer.spend(size.min(4096) + 16) {
                 return self.tracer.cut_short(Limit::Expansion);
             }
         }

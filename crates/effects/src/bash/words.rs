@@ -191,8 +191,13 @@ impl<'s> Reader<'_, 's> {
             return word.extend(self.deeper(|reader| Some(reader.braced(quoted))));
         } else if name_length > 0 {
             let name = self.take(name_length).to_owned();
-            self.lowering.progress.misread |=
-                self.rest.strip_prefix("\\\n").is_some_and(|rest| rest.starts_with(is_name_character));
+            // The name goes on past a line's end, or into what braces expand to.
+            let in_braces = word.iter().any(|part| matches!(part, Part::Bare(chars) if chars.contains('{')));
+            self.lowering.progress.misread |= !quoted && (in_braces || self.rest.starts_with('{'))
+                || self
+                    .rest
+                    .strip_prefix("\\\n")
+                    .is_some_and(|rest| rest.starts_with(|next| is_name_character(next) || matches!(next, '{' | '\\')));
             Part::Parameter { name, operator: String::new(), operand: Word::new(), quoted }
         } else {
             return push(word, '$', true);
@@ -257,7 +262,7 @@ impl<'s> Reader<'_, 's> {
                 Some(next @ ('$' | '`')) if quoted => self.expansion(next, &mut operand, true),
                 Some(next) if quoted && !is_pattern && !matches!(next, '"' | '\\') => push(&mut operand, next, true),
                 Some('<' | '>') if !quoted && self.rest.starts_with('(') => {
-                    operand.push(Part::Process(self.substitution()))
+                    operand.push(Part::Process(self.substitution()));
                 }
                 Some(next) => self.unquoted(next, &mut operand),
             }

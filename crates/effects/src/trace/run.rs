@@ -140,7 +140,7 @@ impl Tracer<'_> {
         if !location.writable || path.contains("/node_modules/") && !path.contains("/.bin/") {
             return true;
         }
-        let Some(text) = self.text_now(location).filter(|text| text.is_known()) else { return true };
+        let Some(text) = self.text_now(location).filter(super::text::Text::is_known) else { return true };
         let is_step = |line: &str| LAUNCHER_LINES.split('|').any(|pattern| wildcard::matches(pattern, line.trim()));
         text.contains("basedir=$(dirname") || text.lines().all(|line| is_step(line) && !line.contains(';'))
     }

@@ -112,7 +112,7 @@ fn command() -> impl Strategy<Value = String> {
 }
 
 fn requote(word: &str, style: u8) -> String {
-    let (first, rest) = word.split_at(if word.starts_with('{') { 0 } else { 1 });
+    let (first, rest) = word.split_at(usize::from(!word.starts_with('{')));
     match style % 6 {
         0 => format!("'{word}'"),
         1 => format!("\"{word}\""),

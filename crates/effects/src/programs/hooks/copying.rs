@@ -89,9 +89,9 @@ pub(super) fn dd(tracer: &mut Tracer, call: &mut Call) {
 pub(super) fn tee(tracer: &mut Tracer, call: &mut Call) {
     for path in &call.operands {
         if call.has("-a --append") {
-            tracer.append(path, call.input)
+            tracer.append(path, call.input);
         } else {
-            tracer.write(path, Extent::Itself, call.input)
+            tracer.write(path, Extent::Itself, call.input);
         }
     }
     call.output = call.input.clone();

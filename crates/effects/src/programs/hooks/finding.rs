@@ -57,7 +57,7 @@ pub(super) fn find(tracer: &mut Tracer, call: &mut Call) {
                 printed.extend(found.map(|path| run_with(tracer, &command, "{}", &path)));
             }
             "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
-                words.next().into_iter().for_each(|path| tracer.write(path, Extent::Itself, &Text::unknown()))
+                words.next().into_iter().for_each(|path| tracer.write(path, Extent::Itself, &Text::unknown()));
             }
             "(" => depth += 1,
             ")" => depth = depth.saturating_sub(1),

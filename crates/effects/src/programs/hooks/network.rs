@@ -159,7 +159,7 @@ pub(super) fn ssh_options(tracer: &mut Tracer, call: &mut Call) {
         let Some((key, value)) = option.split_once(['=', ' ']) else { continue };
         match (key.to_lowercase().as_str(), value.to_lowercase().as_str()) {
             ("stricthostkeychecking", "no" | "off") | ("userknownhostsfile", "/dev/null") => {
-                tracer.record(Act::WeakenSecurity, key)
+                tracer.record(Act::WeakenSecurity, key);
             }
             ("proxycommand" | "localcommand" | "knownhostscommand", _) => {
                 tracer.record(Act::InjectCode, key);

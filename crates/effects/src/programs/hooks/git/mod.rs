@@ -145,7 +145,7 @@ fn reach(tracer: &mut Tracer, remote: &Text) {
         Some(_) => tracer.send(remote, remote),
         None if !remote.is_known() => tracer.unknown(remote),
         None if remote.starts_with(['/', '.']) || remote.starts_with("file:") => {
-            tracer.record(Act::Run, "git-upload-pack")
+            tracer.record(Act::Run, "git-upload-pack");
         }
         None => {}
     }
