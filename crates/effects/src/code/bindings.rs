@@ -2,12 +2,16 @@
 
 use tree_sitter::Node;
 
-use super::expr::{Expr, Operator, Pattern};
+use super::expr::{CALLED_LATER, Expr, Operator, Pattern};
 use super::lower::{Lowering, lower};
 use super::syntax::children;
 
 fn local(name: &str) -> Pattern {
     Pattern::Local(name.to_owned())
+}
+
+fn called_later(function: Expr) -> Expr {
+    Expr::Name(CALLED_LATER.to_owned()).call([function])
 }
 
 impl Lowering<'_> {
@@ -26,7 +30,9 @@ impl Lowering<'_> {
             _ => Expr::Other(vec![lower(self.0, target), value]),
         };
         match self.pattern(target) {
-            Pattern::Local(name) if node.kind().ends_with("assignment_expression") => {
+            Pattern::Local(name)
+                if node.kind().ends_with("assignment_expression") || self.0.outer_names.borrow().contains(&name) =>
+            {
                 value.assign_to(Pattern::Outer(name))
             }
             pattern => value.assign_to(pattern),
@@ -64,7 +70,9 @@ impl Lowering<'_> {
         let first = node.child_by_field_name("parameters").and_then(|parameters| parameters.named_child(0));
         let takes_self = first.is_some_and(|first| matches!(self.0.text(first), "self" | "cls"));
         if takes_self || node.kind() == "method_definition" {
-            return self.function(node, takes_self).assign_to(Pattern::Outer(format!("self.{name}")));
+            let method = self.function(node, takes_self).assign_to(Pattern::Outer(format!("self.{name}")));
+            let is_test = ["test", "setUp", "tearDown"].iter().any(|start| name.starts_with(start));
+            return if is_test { called_later(method) } else { method };
         }
         self.function(node, false).assign_to(local(name))
     }
@@ -83,7 +91,7 @@ impl Lowering<'_> {
 
     /// A decorator may well arrange for its function to be called.
     pub(super) fn decorated(self, node: Node) -> Expr {
-        Expr::Name("<decorator>".to_owned()).call([self.field(node, "definition")])
+        called_later(self.field(node, "definition"))
     }
 
     pub(super) fn import(self, node: Node) -> Expr {

@@ -39,6 +39,11 @@ impl Walker<'_, '_> {
             Does::Attribute => {
                 self.member(&arguments.get(0, &[]).cloned().unwrap_or_default(), &arguments.text(1, &[]))
             }
+            Does::Apply | Does::ApplyToEach => self.apply(does, arguments),
+            Does::Program(program) => self.start_process(
+                Does::Shell,
+                &Arguments::of([program.into()].into_iter().chain(arguments.positional.clone()).collect()),
+            ),
             Does::Request => self.request(name, arguments),
             Does::Upload => self.request("post", arguments),
             Does::UploadFile => {
@@ -131,6 +136,21 @@ impl Walker<'_, '_> {
         self.tracer.runnable(code).map_or_else(Value::unknown, |source| self.run_source(&source))
     }
 
+    fn apply(&mut self, does: Does, arguments: &Arguments) -> Value {
+        let function = arguments.get(0, &["target"]).cloned().unwrap_or_default();
+        let given = arguments
+            .option("args")
+            .cloned()
+            .map_or_else(|| arguments.positional.iter().skip(1).cloned().collect(), spread);
+        let given = given.into_iter().map(|value| if does == Does::ApplyToEach { value.item() } else { value });
+        // What it is given may be such a function again.
+        if matches!(&function, Value::Symbol(name) if matches!(library::lookup(name), Some(Does::Apply | Does::ApplyToEach)))
+        {
+            return Value::unknown();
+        }
+        Value::List(vec![self.call(&function, &Arguments::of(given.collect()))])
+    }
+
     fn set_variable(&mut self, name: &Text, arguments: &Arguments) -> Value {
         match arguments.text(2, &[]).to_lowercase() {
             _ if arguments.positional.len() < 3 => {}
@@ -190,9 +210,9 @@ impl Walker<'_, '_> {
                 decoded.into()
             }
             Pure::Home => self.home().into(),
-            Pure::User => {
-                Value::Map(vec![("homedir".to_owned(), self.home().into()), ("username".to_owned(), Value::unknown())])
-            }
+            Pure::User => Value::Map(["homedir", "pw_dir"].map(|key| (key.to_owned(), self.home().into())).into()),
+            Pure::UserName => self.home().file_name().into(),
+            Pure::Fact => Value::unknown(),
             Pure::SpecialFolder => self.special_folder(arguments.positional.first()),
             Pure::Here => self.tracer.scope.directory.clone().into(),
             Pure::Temp => temp().into(),
@@ -246,6 +266,10 @@ impl Walker<'_, '_> {
             (Handle::Connection, _) => return self.use_connection(subject, method, arguments),
             (Handle::Writing, "write" | "writelines" | "writeline" | "end") => {
                 self.tracer.write(subject, Extent::Itself, &data)
+            }
+            (Handle::Archive, "add" | "write") => {
+                let contents = self.tracer.read(&data, Extent::Tree);
+                self.tracer.append(subject, &contents);
             }
             (Handle::Appending, "write" | "writelines" | "end") => self.tracer.append(subject, &data),
             _ => return self.opaque_call(method, arguments.values()),

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::expr::{Argument, Expr, Function, Parameter, Pattern};
+use super::expr::{Argument, CALLED_LATER, Expr, Function, Parameter, Pattern, WHEN_MAIN};
+use super::library::{self, Does};
 use super::value::{Closure, Handle, Value};
 use super::variables::{Frame, Home};
 use super::walker::{Walker, spread};
@@ -83,7 +84,9 @@ impl Walker<'_, '_> {
             Value::Function(closure) => self.call_function(closure, arguments, Vec::new()),
             Value::Symbol(name) => {
                 let result = self.with_each_choice(arguments, |walker, arguments| walker.call_library(name, arguments));
-                self.hand_over(name, arguments, &result);
+                if !matches!(library::lookup(name), Some(Does::Apply | Does::ApplyToEach)) {
+                    self.hand_over(name, arguments, &result);
+                }
                 result
             }
             Value::Module(module) => match self.export(*module, "default") {
@@ -95,7 +98,7 @@ impl Walker<'_, '_> {
     }
 
     pub fn call_method(&mut self, receiver: &Value, name: &Text, arguments: &Arguments) -> Value {
-        let is_namespace = matches!(receiver, Value::Symbol(_) | Value::Module(_));
+        let is_namespace = matches!(receiver, Value::Symbol(_) | Value::Module(_)) && &**name != "then";
         if is_namespace || receiver.entry(name).is_some() || matches!(receiver, Value::Map(_)) && !name.is_known() {
             if let Some(value) = self.environment_method(receiver, name, arguments) {
                 return value;
@@ -170,11 +173,11 @@ impl Walker<'_, '_> {
     /// A library calls back with its result. One that is not known may do so at any time, with anything.
     fn hand_over(&mut self, name: &str, arguments: &Arguments, result: &Value) {
         for callback in closures(arguments) {
-            if name == "<when main>" {
+            if name == WHEN_MAIN {
                 if self.module == 0 {
                     self.eval(&callback.function.body);
                 }
-            } else if name == "<decorator>" {
+            } else if name == CALLED_LATER {
                 self.handed_over.extend((self.module == 0).then_some(callback));
             } else {
                 let results = vec![result.clone(); callback.function.parameters.len()];
@@ -190,8 +193,24 @@ impl Walker<'_, '_> {
         variables: Vec<(String, Value)>,
     ) -> Value {
         if self.frames.iter().any(|frame| frame.closure == *closure) {
-            return self.opaque_call("a function that calls itself", arguments.values());
+            return self.call_again(closure, arguments);
         }
+        self.enter_function(closure, arguments, variables)
+    }
+
+    /// A function that calls itself for each entry of a folder reaches all that lies beneath it.
+    fn call_again(&mut self, closure: &Closure, arguments: &Arguments) -> Value {
+        let mut deeper = arguments.clone();
+        match deeper.positional.first_mut() {
+            Some(Value::Text(entry)) if entry.wild && entry.ends_with("/*") && !entry.contains("**") => {
+                entry.chars.push('*');
+                self.enter_function(closure, &deeper, Vec::new())
+            }
+            _ => self.opaque_call("a function that calls itself", arguments.values()),
+        }
+    }
+
+    fn enter_function(&mut self, closure: &Closure, arguments: &Arguments, variables: Vec<(String, Value)>) -> Value {
         if self.is_powershell() {
             self.tracer.record(Act::Run, "a script block");
         }

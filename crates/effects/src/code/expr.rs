@@ -4,6 +4,11 @@ use std::rc::Rc;
 
 use crate::powershell::Statement;
 
+/// A made-up function that calls the one it is given, unless that lies in an imported module.
+pub(super) const WHEN_MAIN: &str = "<when main>";
+/// The same, but only once the rest of the script has been walked.
+pub(super) const CALLED_LATER: &str = "<later>";
+
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Expr {
     Text(String),

@@ -17,6 +17,12 @@ impl Walker<'_, '_> {
             File::Read | File::Open if matches!(&*path, "0" | "/dev/stdin") => return self.input.clone().into(),
             File::Read => return self.tracer.read(&path, Extent::Itself).into(),
             File::Open => return self.open(&path, &arguments.get(1, &["mode"]).map(Value::text).unwrap_or_default()),
+            File::OpenArchive => {
+                return match self.open(&path, &second.with(second.split(':').next().unwrap_or_default())) {
+                    Value::Handle(_, path) => Value::Handle(Handle::Archive, path),
+                    contents => contents,
+                };
+            }
             File::OpenToWrite => {
                 return self.open(&path, &arguments.option("flags").map_or_else(|| "w".into(), Value::text));
             }
@@ -46,7 +52,7 @@ impl Walker<'_, '_> {
                 self.tracer.touch(Act::SetPermissions, &path, Extent::Itself);
             }
             File::Enter => self.tracer.enter(&path),
-            File::Names | File::Entries | File::Glob | File::GlobIn | File::Walk => {
+            File::Names | File::Entries | File::Glob | File::GlobIn | File::GlobBeneath | File::Walk => {
                 return Self::listing(does, &path, arguments);
             }
         }

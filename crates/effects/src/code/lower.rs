@@ -3,7 +3,7 @@
 
 use tree_sitter::Node;
 
-use super::expr::{Argument, Expr, Operator, Parameter, Pattern};
+use super::expr::{Argument, Expr, Operator, Parameter, Pattern, WHEN_MAIN};
 use super::syntax::{Syntax, children};
 
 /// Tests that sort a folder's entries by kind and leave none out.
@@ -47,6 +47,13 @@ impl Lowering<'_> {
             }
             "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
                 self.comprehension(node, &children(node))
+            }
+            "global_statement" | "nonlocal_statement" => {
+                self.0
+                    .outer_names
+                    .borrow_mut()
+                    .extend(children(node).into_iter().map(|name| self.0.text(name).to_owned()));
+                Expr::UNKNOWN
             }
             "return_statement" => Expr::Return(Box::new(self.first(node))),
             "import_statement" | "import_from_statement" => self.import(node),
@@ -94,6 +101,7 @@ impl Lowering<'_> {
             | "as_expression"
             | "satisfies_expression"
             | "non_null_expression" => self.first(node),
+            "comparison_operator" | "not_operator" | "unary_expression" => truth(self.all(node)),
             "ERROR" => Expr::Other([Expr::Misread].into_iter().chain(self.all(node)).collect()),
             _ => Expr::Other(self.all(node)),
         }
@@ -101,12 +109,7 @@ impl Lowering<'_> {
 
     fn branch(self, node: Node) -> Expr {
         let condition = node.child_by_field_name("condition").map_or("", |condition| self.0.text(condition));
-        if !KIND_TESTS.iter().any(|test| condition.contains(test))
-            || condition.contains(" and ")
-            || condition.contains("&&")
-        {
-            self.0.note_filter();
-        }
+        self.note_condition(condition);
         let alternatives =
             children(node).into_iter().filter(|part| matches!(part.kind(), "elif_clause" | "else_clause"));
         let (further, last): (Vec<_>, Vec<_>) = alternatives.partition(|part| part.kind() == "elif_clause");
@@ -117,9 +120,18 @@ impl Lowering<'_> {
             Expr::Block(last.into_iter().flat_map(|otherwise| self.all(otherwise)).collect()),
         );
         if condition.starts_with("__name__ ==") || condition.contains("require.main ===") {
-            return Expr::Name("<when main>".to_owned()).call([Expr::function(Vec::new(), body, false)]);
+            return Expr::Name(WHEN_MAIN.to_owned()).call([Expr::function(Vec::new(), body, false)]);
         }
         body
+    }
+
+    fn note_condition(self, condition: &str) {
+        if !KIND_TESTS.iter().any(|test| condition.contains(test))
+            || condition.contains(" and ")
+            || condition.contains("&&")
+        {
+            self.0.note_filter();
+        }
     }
 
     fn each(self, header: Node, body: impl FnOnce() -> Expr) -> Expr {
@@ -133,7 +145,7 @@ impl Lowering<'_> {
         match part.kind() {
             "for_in_clause" => self.each(*part, inner),
             "if_clause" => {
-                self.0.note_filter();
+                self.note_condition(self.0.text(*part));
                 Expr::Block(vec![self.first(*part), inner()])
             }
             _ => inner(),
@@ -165,6 +177,7 @@ impl Lowering<'_> {
             "/" => left.binary(Operator::Divide, right),
             "%" => left.binary(Operator::Format, right),
             "or" | "||" | "??" => left.binary(Operator::Or, right),
+            "==" | "===" | "!=" | "!==" => truth(vec![left, right]),
             _ => Expr::Other(vec![left, right]),
         }
     }
@@ -236,6 +249,12 @@ impl Lowering<'_> {
     pub(super) fn pattern_in(self, node: Node, field: &str) -> Pattern {
         node.child_by_field_name(field).map_or(Pattern::Ignored, |target| self.pattern(target))
     }
+}
+
+/// Whether something holds gives no secret away.
+fn truth(mut operands: Vec<Expr>) -> Expr {
+    operands.push(Expr::UNKNOWN);
+    Expr::Block(operands)
 }
 
 fn is_fork_bomb(repetition: &str) -> bool {

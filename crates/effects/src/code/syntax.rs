@@ -1,6 +1,7 @@
 //! Parsing within the limits, and what every lowering needs while it walks a tree.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -19,6 +20,8 @@ pub(crate) struct Syntax<'s> {
     too_deep: Cell<bool>,
     /// How many conditions have been met so far.
     filters: Cell<usize>,
+    /// The variables that a function has declared to be not its own.
+    pub outer_names: RefCell<HashSet<String>>,
 }
 
 /// Parses `shape` and lowers it with the words of `source`. The two are the same text, or one masked byte for byte.
@@ -41,8 +44,13 @@ pub(crate) fn parse(
         tracer.cut_short(Limit::Time);
         return Expr::Misread;
     };
-    let syntax =
-        Syntax { source, depth: Cell::new(tracer.code_depth), too_deep: Cell::new(false), filters: Cell::new(0) };
+    let syntax = Syntax {
+        source,
+        depth: Cell::new(tracer.code_depth),
+        too_deep: Cell::new(false),
+        filters: Cell::new(0),
+        outer_names: RefCell::default(),
+    };
     let program = lower(&syntax, tree.root_node());
     if syntax.too_deep.get() {
         tracer.cut_short(Limit::Depth);

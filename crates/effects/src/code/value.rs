@@ -36,6 +36,7 @@ pub(crate) enum Value {
 pub(crate) enum Handle {
     Writing,
     Appending,
+    Archive,
     Connection,
 }
 

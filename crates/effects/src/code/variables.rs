@@ -142,7 +142,10 @@ impl Walker<'_, '_> {
                 found => return found,
             }
         }
-        if name.starts_with("self.") { Value::unknown() } else { self.symbol(name) }
+        match name.strip_prefix("self.") {
+            Some(of_class) => self.lookup(of_class).unwrap_or_else(Value::unknown),
+            None => self.symbol(name),
+        }
     }
 
     fn innermost(&self) -> Home {

@@ -93,6 +93,7 @@ impl Lowering<'_> {
     fn expression(self, node: Node) -> Expr {
         let text = self.0.text(node);
         match node.kind() {
+            "variable" if text.chars().any(|letter| !letter.is_ascii() && !letter.is_alphanumeric()) => Expr::Misread,
             "variable" => words::variable(text),
             "integer_literal" | "real_literal" if text.contains(char::is_alphabetic) => Expr::UNKNOWN,
             "integer_literal" | "real_literal" | "simple_name" => Expr::Text(text.to_owned()),
@@ -255,6 +256,10 @@ impl Lowering<'_> {
     fn access(self, node: Node) -> Expr {
         match children(node)[..] {
             [only] => lower(self.0, only),
+            // The grammar joins across a line break, which in an argument ends the command.
+            [owner, key, ..] if self.0.between(owner.end_byte(), key.start_byte()).contains('\n') => {
+                Expr::Other([Expr::Misread].into_iter().chain(self.all(node)).collect())
+            }
             [owner, block] if node.kind() == "invokation_foreach_expression" => {
                 lower(self.0, owner).member("foreach").call([lower(self.0, block)])
             }

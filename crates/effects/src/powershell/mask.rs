@@ -107,13 +107,27 @@ impl Masker {
         let (start, mut has_code) = (self.at, false);
         while let Some(byte) = self.rest().first().filter(|byte| !b" \n(){};|&,".contains(byte)) {
             match (byte, self.rest()) {
-                (_, [b'`', b'\n', ..]) => break,
-                (b'`', _) => self.at += 2,
-                (_, [b'$', b'{', ..]) => self.at += self.distance(b"}") + 1,
+                (b'`', escaped) => {
+                    // Whether it escapes, continues the line or stands for itself depends on the kind of word.
+                    let continues = escaped.starts_with(b"`\n");
+                    self.sure = false;
+                    if continues {
+                        break;
+                    }
+                    self.at += 2;
+                }
+                (_, [b'$', b'{', ..]) => {
+                    // A parameter's name ends at the brace.
+                    self.sure &= self.bytes[start] != b'-';
+                    self.at += self.distance(b"}") + 1;
+                }
                 (_, [b'@', quote @ (b'"' | b'\''), rest @ ..])
                     if rest.iter().find(|byte| **byte != b' ') == Some(&b'\n') =>
                 {
                     let end = [b'\n', *quote, b'@'];
+                    // In the middle of an argument this opens an ordinary string.
+                    self.sure &= self.at == start
+                        || begins_statement && self.bytes[start] == b'$' && self.bytes[self.at - 1] == b'=';
                     self.at += self.distance(b"\n") + 1;
                     has_code |= self.string(&end, depth);
                 }
