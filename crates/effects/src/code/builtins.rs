@@ -14,7 +14,7 @@ use crate::trace::{Secret, Text};
 use crate::{Act, Extent, paths, programs};
 
 static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$([0-9A-Za-z_]+)|\$\{([^}]+)\}|%([0-9A-Za-z_()]+)%").expect("the pattern is valid"));
+    LazyLock::new(|| strings::pattern(r"\$([0-9A-Za-z_]+)|\$\{([^}]+)\}|%([0-9A-Za-z_()]+)%"));
 
 impl Walker<'_, '_> {
     pub fn call_library(&mut self, name: &str, arguments: &Arguments) -> Value {

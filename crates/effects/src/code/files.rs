@@ -64,6 +64,7 @@ impl Walker<'_, '_> {
 
         let item = match does {
             File::Names => name(),
+            File::GlobBeneath => entries(&path.child("**"), &arguments.text(1, &["pattern"])).into(),
             File::Glob => Text { wild: true, ..path.clone() }.into(),
             File::Walk => {
                 Value::List(vec![entries(path, "**").into(), Value::List(vec![name()]), Value::List(vec![name()])])

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::strings::{expand_home, substitute};
+use super::strings::{expand_home, pattern, substitute};
 use crate::trace::{Text, Tracer};
 use crate::{Act, Extent};
 
@@ -25,10 +25,6 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{HOME}|{STRING}|,")));
 static INTERPOLATION: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"#\{{({HOME})\}}|({HOME})|#\{{[^}}]*\}}|\$[a-z_][0-9A-Za-z_]*")));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 pub(crate) fn trace(tracer: &mut Tracer, source: &Text, input: &Text) -> Text {
     tracer.record(Act::Run, &format!("{} code", tracer.program));

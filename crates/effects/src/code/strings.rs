@@ -12,8 +12,12 @@ use crate::trace::{Text, UNKNOWN};
 
 const MAX_PLACEHOLDERS: usize = 256;
 
-static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"%[sdr]|\{([0-9A-Za-z_]*)(?:[:!][^{}]*)?\}").expect("the pattern is valid"));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"%[sdr]|\{([0-9A-Za-z_]*)(?:[:!][^{}]*)?\}"));
+
+/// Compiles one of the built-in patterns.
+pub(crate) fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
 
 /// Joins paths. If `restarts`, an absolute part discards those before it, as in Python.
 pub(crate) fn join_path(parts: &[Text], restarts: bool) -> Text {

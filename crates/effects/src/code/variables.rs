@@ -36,8 +36,8 @@ impl Walker<'_, '_> {
 
     /// Walks two things of which exactly one runs.
     pub(super) fn either(&mut self, first: &Expr, second: &Expr) -> Value {
-        let [(first, these), (second, those)] = [first, second].map(|arm| self.arm(|walker| walker.eval(arm)));
-        self.merge(&[these, those]);
+        let [(first, in_first), (second, in_second)] = [first, second].map(|arm| self.arm(|walker| walker.eval(arm)));
+        self.merge(&[in_first, in_second]);
         Value::List([first, second].into_iter().flat_map(spread).collect())
     }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::code::environment;
-use crate::code::strings::{entries, parent, substitute};
+use crate::code::strings::{entries, parent, pattern, substitute};
 use crate::trace::{Dialect, Text, Tracer};
 use crate::{Act, Extent};
 
@@ -14,10 +14,6 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"%(~dp0|~?[0-9])|%%
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"[0-9]?>&[0-9]|[&|\n()]|[0-9]?>>?|<|(?:"[^"\n]*"?|\^(?s:.)|[^\s"&|<>()^])+"#));
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:"[^"]*"?|[^\s"])+"#));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 pub(crate) fn is_script(path: &str) -> bool {
     path.rsplit_once('.')

@@ -31,6 +31,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub(crate) use inputs::Stamp;
+pub(crate) use inputs::last_change;
 pub(crate) use network::{host_of, is_loopback};
 pub(crate) use run::Dialect;
 pub(crate) use scope::{Scope, Variable, names_a_secret};

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::trace::last_change;
+
 const MAX_ENTRIES: usize = 250_000;
 /// Of those, the project's own, as each costs memory for as long as the watermark lives.
 const MAX_OWN_FILES: usize = 50_000;
@@ -139,9 +141,9 @@ impl Walk<'_> {
     }
 
     fn entry(&self, folder: &Folder, path: PathBuf, role: Role, metadata: &Metadata) -> Entry {
-        let (changed, identity) = last_change(metadata);
+        let changed = last_change(metadata).unwrap_or_else(SystemTime::now);
         let size = metadata.len();
-        let stamp = self.hasher.hash_one((path.as_os_str(), changed, identity, size, metadata.modified().ok()));
+        let stamp = self.hasher.hash_one((path.as_os_str(), changed, inode(metadata), size, metadata.modified().ok()));
         Entry { path, role, stamp, changed, size, installed: folder.installed, output_folder: folder.output.clone() }
     }
 }
@@ -192,17 +194,12 @@ impl Folder {
     }
 }
 
-/// The status time, which `touch` cannot set back, and the inode.
 #[cfg(unix)]
-fn last_change(metadata: &Metadata) -> (SystemTime, u64) {
-    use std::os::unix::fs::MetadataExt;
-    let seconds = Duration::from_secs(metadata.ctime().try_into().unwrap_or_default());
-    let nanoseconds = Duration::from_nanos(metadata.ctime_nsec().try_into().unwrap_or_default());
-    (SystemTime::UNIX_EPOCH + seconds + nanoseconds, metadata.ino())
+fn inode(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
 }
 
-/// Windows offers no status time. A copy keeps its source's time of writing, but not of creation.
 #[cfg(not(unix))]
-fn last_change(metadata: &Metadata) -> (SystemTime, u64) {
-    (metadata.modified().ok().max(metadata.created().ok()).unwrap_or_else(SystemTime::now), 0)
+fn inode(_: &Metadata) -> u64 {
+    0
 }
