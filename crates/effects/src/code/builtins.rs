@@ -265,7 +265,7 @@ impl Walker<'_, '_> {
         match (handle, method) {
             (Handle::Connection, _) => return self.use_connection(subject, method, arguments),
             (Handle::Writing, "write" | "writelines" | "writeline" | "end") => {
-                self.tracer.write(subject, Extent::Itself, &data)
+                self.tracer.write(subject, Extent::Itself, &data);
             }
             (Handle::Archive, "add" | "write") => {
                 let contents = self.tracer.read(&data, Extent::Tree);

@@ -33,7 +33,7 @@ impl Walker<'_, '_> {
                 arguments.get(1, &["recursive"]).is_some_and(|flag| matches!(flag, Value::Text(_)) && flag.is_on()),
             ),
             File::Write if arguments.option("flag").is_none_or(|flag| !flag.text().contains('a')) => {
-                self.tracer.write(&path, Extent::Itself, &second)
+                self.tracer.write(&path, Extent::Itself, &second);
             }
             File::Write | File::Append => self.tracer.append(&path, &second),
             File::Create => {

@@ -104,7 +104,7 @@ impl Walker<'_, '_> {
         match (self.eval(owner), owner) {
             (Value::Symbol(name), _) if name == ENVIRONMENT => self.set_environment(&key, &value),
             (Value::Symbol(name), _) if name == "module" && &*key == "exports" => {
-                self.bind(&Pattern::Everything, value)
+                self.bind(&Pattern::Everything, value);
             }
             (Value::Symbol(name), _) if name.ends_with("exports") => self.bind(&Pattern::Outer(key.chars), value),
             (Value::Map(mut entries), Expr::Name(name)) => {
@@ -112,7 +112,7 @@ impl Walker<'_, '_> {
                 self.bind(&Pattern::Outer(name.clone()), Value::Map(entries));
             }
             _ if key.eq_ignore_ascii_case("ServerCertificateValidationCallback") => {
-                self.tracer.record(Act::WeakenSecurity, "TLS")
+                self.tracer.record(Act::WeakenSecurity, "TLS");
             }
             // A property of a file or a process is the thing itself.
             _ if self.is_powershell() => self.tracer.unknown(&format!(".{} =", &*key)),

@@ -71,9 +71,9 @@ fn trace_line(tracer: &mut Tracer, line: &Text, input: &Text) -> Text {
                 flowing = command(tracer, &std::mem::take(&mut words), &flowing);
                 for (operator, file) in redirects.drain(..).filter(|(_, file)| !file.eq_ignore_ascii_case("nul")) {
                     if operator == ">" {
-                        tracer.write(&file, Extent::Itself, &flowing)
+                        tracer.write(&file, Extent::Itself, &flowing);
                     } else {
-                        tracer.append(&file, &flowing)
+                        tracer.append(&file, &flowing);
                     }
                 }
             }

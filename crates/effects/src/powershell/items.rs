@@ -188,7 +188,7 @@ impl Walker<'_, '_> {
             (Some(variable), false) => return Value::derived([&self.environment(&variable.into())]),
             (None, true) if registry::is_key(path) => registry::change(self.tracer, path, &name, does == Item::Remove),
             (None, true) if is_share(path) && does != Item::Remove => {
-                self.tracer.send(&path.with(path[2..].replace('\\', "/")), data)
+                self.tracer.send(&path.with(path[2..].replace('\\', "/")), data);
             }
             (None, true) if does == Item::Remove => self.tracer.record(Act::DropData, path),
             (None, _) => self.tracer.unknown(path),

@@ -15,7 +15,7 @@ impl Lowering<'_> {
             match (part.kind(), stages.last_mut()) {
                 ("command", _) => stages.push(self.command(part)),
                 ("redirections", Some(stage)) => {
-                    stage.redirects.extend(children(part).into_iter().filter_map(|to| self.redirect(to)))
+                    stage.redirects.extend(children(part).into_iter().filter_map(|to| self.redirect(to)));
                 }
                 _ => stages.push(Stage { command: Command::Value(lower(self.0, part)), redirects: Vec::new() }),
             }
