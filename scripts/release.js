@@ -11,6 +11,8 @@ import { MANIFEST, ROOT, main, readJson, writeJson } from './lib/project.js'
 const PLATFORM_PACKAGES = path.join(ROOT, 'npm')
 
 async function addon() {
+  // A published addon must not depend on libraries that this machine happens to have.
+  Object.assign(process.env, { LIBZ_SYS_STATIC: '1', LIBGIT2_NO_PKG_CONFIG: '1' })
   const folder = path.join(PLATFORM_PACKAGES, hostPlatform())
   fs.copyFileSync(buildAddon('release'), path.join(folder, addonFile(hostPlatform())))
   const code = await createRequire(import.meta.url)(folder).runCli(['explain', 'git status'])
