@@ -11,19 +11,19 @@ const SOURCES = ['.cargo', 'Cargo.lock', 'Cargo.toml', 'cases', 'crates']
 /** @typedef {Map<string, Buffer>} Sources Each file's content, by its path in the package. */
 
 /**
- * @param {string} name
+ * This runs at each start of a dsh whose addon was built here, so it lists folders and asks about no single file.
+ * @param {string} folder
+ * @param {(name: string) => boolean} wanted
  * @returns {string[]}
  */
-function filesAt(name) {
-  const file = path.join(PACKAGE, name)
-  const stats = fs.statSync(file, { throwIfNoEntry: false })
-  if (stats?.isDirectory()) return fs.readdirSync(file).sort().flatMap((entry) => filesAt(`${name}/${entry}`))
-  return stats?.isFile() ? [name] : []
+function filesIn(folder, wanted) {
+  const entries = fs.readdirSync(PACKAGE + folder, { withFileTypes: true }).filter((entry) => wanted(entry.name) && (entry.isDirectory() || entry.isFile()))
+  return entries.flatMap((entry) => (entry.isDirectory() ? filesIn(`${folder}${entry.name}/`, () => true) : folder + entry.name))
 }
 
 /** @returns {Sources} */
 export function readSources() {
-  return new Map(SOURCES.flatMap(filesAt).map((name) => [name, fs.readFileSync(path.join(PACKAGE, name))]))
+  return new Map(filesIn('', (name) => SOURCES.includes(name)).sort().map((name) => [name, fs.readFileSync(PACKAGE + name)]))
 }
 
 /**
