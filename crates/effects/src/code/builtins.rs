@@ -133,7 +133,8 @@ impl Walker<'_, '_> {
 
     /// Runs text as code of the language at hand.
     pub fn evaluate(&mut self, code: &Text) -> Value {
-        self.tracer.runnable(code).map_or_else(Value::unknown, |source| self.run_source(&source))
+        let source = self.tracer.step().then(|| self.tracer.runnable(code)).flatten();
+        source.map_or_else(Value::unknown, |source| self.run_source(&source))
     }
 
     fn apply(&mut self, does: Does, arguments: &Arguments) -> Value {

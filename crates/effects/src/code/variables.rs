@@ -93,7 +93,11 @@ impl Walker<'_, '_> {
                     self.bind(part, piece);
                 }
             }
-            Pattern::Everything => self.modules[self.module].opened.push(value),
+            Pattern::Everything => {
+                let opened = &mut self.modules[self.module].opened;
+                opened.retain(|earlier| *earlier != value);
+                opened.push(value);
+            }
             Pattern::Member(owner, key) => self.set_member(owner, key, value),
             Pattern::Ignored => {}
         }

@@ -66,6 +66,10 @@ impl<'w, 'a> Walker<'w, 'a> {
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Value {
+        // Once no value can be paid for, the rest would be guesswork.
+        if !self.tracer.spend(0) {
+            return Value::unknown();
+        }
         let is_late = Instant::now() > self.tracer.deadline();
         if is_late || self.tracer.code_depth >= MAX_NESTING {
             self.tracer.cut_short(if is_late { Limit::Time } else { Limit::Depth });

@@ -7,6 +7,9 @@ use crate::code::{Arguments, ENVIRONMENT, Value, Walker};
 use crate::trace::Text;
 use crate::{Act, Extent};
 
+/// A longer path is taken for unknown, so that a run of `cd` cannot grow it without end.
+const MAX_FOLDER_BYTES: usize = 1024;
+
 impl Item {
     pub(super) fn changes_files(self) -> bool {
         !matches!(
@@ -221,7 +224,7 @@ impl Walker<'_, '_> {
     /// Where a change of folder may end: where it began, unless the new folder is surely there.
     fn arrivals(&mut self, from: &Text, to: &Text) -> Vec<Text> {
         self.tracer.scope.directory = from.clone();
-        if !is_on_disk(to) || matches!(&**to, "-" | "+") {
+        if from.len() > MAX_FOLDER_BYTES || !is_on_disk(to) || matches!(&**to, "-" | "+") {
             self.tracer.unknown(to);
             return vec![Text::unknown()];
         }
