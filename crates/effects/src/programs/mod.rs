@@ -45,11 +45,11 @@ pub(crate) fn run(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &T
 
 /// Traces a program that another starts for its own ends. The variables have been judged for that other one.
 pub(crate) fn trace_helper(tracer: &mut Tracer, name: &str, arguments: &[Text], input: &Text) -> Text {
-    let traced = tracer.nested(|tracer| {
+    let output = tracer.nested(|tracer| {
         tracer.scope.variables = std::rc::Rc::default();
         Some(apply::apply(tracer, Call::parse(name.to_owned(), find(name)?, arguments, input)))
     });
-    traced.flatten().unwrap_or_else(Text::unknown)
+    output.flatten().unwrap_or_else(Text::unknown)
 }
 
 pub(crate) fn is_known(name: &str) -> bool {

@@ -22,7 +22,7 @@ pub(super) fn source(tracer: &mut Tracer, call: &Call, path: &Text) {
 /// Reports what is no plain path: a flag for another program, a file of arguments, a version, or braces that may lead out.
 fn is_path(tracer: &mut Tracer, call: &Call, value: &Text) -> bool {
     let is_flag = value.starts_with('-');
-    let is_strange = any_matches("@* *[!/]@* *{*..* *[{,]/*", value);
+    let is_strange = any_matches("@* [!.]*[!/]@* *{*..* *[{,]/*", value);
     if is_flag && !any_matches(&call.spec.forwards, value) || is_strange {
         tracer.record(Act::UnknownOption, &format!("{} {}", call.command, value.chars));
     }

@@ -1,5 +1,9 @@
 //! `Cargo.toml` with its workspace and path dependencies, build scripts, and cargo's and rustup's settings.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::settings::Settings;
 use super::{File, leaves, lockfile, member_folders, sources, within};
 use crate::Act;
@@ -85,9 +89,9 @@ pub(crate) fn obey_manifests(tracer: &mut Tracer, purpose: Purpose, manifest: Op
             super::keep_output(tracer, &root.child(if purpose == Purpose::Compile { "target" } else { "Cargo.lock" }));
         }
         for root in folders.iter().filter(|_| purpose != Purpose::Read) {
-            lockfile::addresses(tracer, root, "Cargo.lock")
-                .iter()
-                .for_each(|address| sources::repository(tracer, address));
+            for address in lockfile::addresses(tracer, root, "Cargo.lock") {
+                sources::repository(tracer, &address);
+            }
         }
         let mut next = 0;
         while let Some(folder) = folders.get(next).cloned().filter(|_| tracer.step()) {
@@ -111,27 +115,58 @@ fn obey_crate(tracer: &mut Tracer, purpose: Purpose, folder: &Text) -> Vec<Text>
         let field = key.rsplit('.').next().filter(|_| any_matches("*dependencies.*.* patch.* replace.*", &key));
         match (field, key.as_str()) {
             (Some("path"), _) | (_, "package.workspace" | "project.workspace") => {
-                others.push(tracer.absolute(&within(folder, &value)))
+                others.push(tracer.absolute(&within(folder, &value)));
             }
             (Some("git" | "registry" | "registry-index"), _) if purpose != Purpose::Read => {
-                sources::repository(tracer, &value)
+                sources::repository(tracer, &value);
             }
             (_, "package.build") if manifest["package"]["build"] == false => build_scripts.clear(),
             (_, "package.build" | "project.build") => build_scripts.push(value),
             (_, "cargo-features") => tracer.record(Act::UnknownOption, &key),
             _ if purpose == Purpose::Compile && is_macro_crate(&key, &value) => {
-                tracer.record(Act::Build, folder.file_name())
+                tracer.record(Act::Build, folder.file_name());
             }
             _ => {}
         }
     }
     for name in build_scripts.iter().filter(|_| purpose == Purpose::Compile) {
-        File::open(tracer, folder, name)
-            .inspect(|_| tracer.record(Act::Build, &format!("{}/{name}", folder.file_name())));
+        if let Some(script) = File::open(tracer, folder, name) {
+            tracer.record(Act::Build, &format!("{}/{name}", folder.file_name()));
+            trace_build_script(tracer, &script);
+        }
     }
     others
 }
 
 fn is_macro_crate(key: &str, value: &str) -> bool {
     any_matches("lib.proc?macro", key) && value == "true" || any_matches("lib.crate?type", key) && value == "proc-macro"
+}
+
+/// Of a build script, only the commands that it spells out are traced: `Command::new("sh").args(["-c", "…"])`.
+fn trace_build_script(tracer: &mut Tracer, script: &File) {
+    static PARTS: LazyLock<Option<[Regex; 2]>> = LazyLock::new(|| {
+        let string = r#""(?:[^"\\]|\\.)*""#;
+        let call = format!(r#"(Command::new|\.args?)\(((?:{string}|[^"();])*)(\)?)"#);
+        Some([Regex::new(&call).ok()?, Regex::new(&format!(r#"{string}|[^"\s,&\[\]]+"#)).ok()?])
+    });
+    let Some([call, word]) = script.text.contains("Command::new(").then(|| PARTS.as_ref()).flatten() else { return };
+    let mut commands: Vec<Vec<Text>> = Vec::new();
+    for (_, [method, inside, close]) in call.captures_iter(&script.text).map(|found| found.extract()) {
+        if method == "Command::new" {
+            commands.push(Vec::new());
+        }
+        let literal = |word: &str| {
+            serde_json::from_str::<String>(word).ok().filter(|_| word.starts_with('"') && !close.is_empty())
+        };
+        let words = word.find_iter(inside).map(|word| literal(word.as_str()).map_or_else(Text::unknown, Text::from));
+        if let Some(command) = commands.last_mut() {
+            command.extend(words);
+        }
+    }
+    tracer.nested(|tracer| {
+        tracer.enter(&script.folder);
+        for command in &commands {
+            tracer.run(command, &Text::default());
+        }
+    });
 }

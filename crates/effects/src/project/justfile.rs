@@ -98,6 +98,9 @@ impl Justfile {
 
     /// Gives how many of the arguments the recipe takes.
     fn run(&self, tracer: &mut Tracer, name: &str, arguments: &[Text], done: &mut BTreeSet<String>) -> usize {
+        if !tracer.step() {
+            return 0;
+        }
         let name = self.aliases.get(name).map_or(name, String::as_str);
         let mut taken = None;
         // Each system may have a recipe of its own under one name.
@@ -151,6 +154,9 @@ impl Justfile {
 fn evaluate(tracer: &mut Tracer, variables: &Variables, expression: &str) -> Text {
     let mut value = Text::default();
     for term in split_outside_quotes(expression, ' ').into_iter().take_while(|term| !term.starts_with('#')) {
+        if !tracer.spend(value.len()) {
+            return value.derived();
+        }
         value.push(&match term.split_once('(').filter(|_| !term.starts_with(['"', '\'', '`'])) {
             None if matches!(term, "" | "+") => Text::default(),
             None if term == "/" => term.into(),
@@ -170,7 +176,7 @@ fn evaluate(tracer: &mut Tracer, variables: &Variables, expression: &str) -> Tex
             _ => variables.get(term).cloned().unwrap_or_else(Text::unknown),
         });
     }
-    if expression.starts_with("if ") || !tracer.spend(value.len()) { value.derived() } else { value }
+    if expression.starts_with("if ") { value.derived() } else { value }
 }
 
 /// Splits at a character that stands outside quotes and brackets.

@@ -21,7 +21,7 @@ static REMEMBERED: LazyLock<Mutex<HashMap<PathBuf, (Stamp, Addresses)>>> = LazyL
 pub(super) fn addresses(tracer: &mut Tracer, folder: &Text, names: &str) -> Vec<String> {
     let mut all = Vec::new();
     for name in names.split(' ') {
-        let Some(stamp) = tracer.obey_unread(&folder.child(name)) else { continue };
+        let Some(stamp) = tracer.obey_unread(&folder.child(name)).filter(|_| tracer.step()) else { continue };
         match remembered(&stamp).unwrap_or_else(|| search(name, stamp)) {
             Some(addresses) => all.extend_from_slice(&addresses),
             None => tracer.unknown(name),
@@ -57,16 +57,16 @@ fn search(name: &str, stamp: Stamp) -> Addresses {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct NpmLock {
-    packages: HashMap<String, Resolved>,
+    packages: HashMap<String, Locked>,
     /// The nested packages of the first lockfile format.
     dependencies: HashMap<String, NpmLock>,
     #[serde(flatten)]
-    own: Resolved,
+    own: Locked,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Resolved {
+struct Locked {
     version: String,
     resolved: serde_json::Value,
     /// It is a workspace member or another local folder.

@@ -18,7 +18,8 @@ pub(crate) mod virtualenv;
 
 use serde_json::Value;
 
-use crate::trace::{Text, Tracer};
+use crate::limit::MAX_SOURCE;
+use crate::trace::{Dialect, Text, Tracer};
 use crate::{Act, Extent, Location, Zone, paths};
 
 /// A project file, as it will be when the program reads it.
@@ -62,12 +63,14 @@ impl File {
         names.split(' ').filter_map(|name| Self::open(tracer, folder, name)).collect()
     }
 
-    /// Its JSON, YAML or else TOML, going by its name. What does not parse is reported as unknown, and is null.
+    /// Its JSON, YAML or else TOML, going by its name. What is too long or does not parse is reported as unknown, and is null.
     pub fn data(&self, tracer: &mut Tracer) -> Value {
-        let parsed = self.text.known().and_then(|text| match self.name.rsplit('.').next() {
-            Some("json") => serde_json::from_str(text).ok(),
-            Some("yml" | "yaml") => serde_saphyr::from_str(text).ok(),
-            _ => toml::from_str(text).ok(),
+        let parsed = self.text.known().filter(|text| text.len() <= MAX_SOURCE && tracer.step()).and_then(|text| {
+            match self.name.rsplit('.').next() {
+                Some("json") => serde_json::from_str(text).ok(),
+                Some("yml" | "yaml") => serde_saphyr::from_str(text).ok(),
+                _ => toml::from_str(text).ok(),
+            }
         });
         parsed.unwrap_or_else(|| {
             tracer.unknown(&self.name);
@@ -182,8 +185,10 @@ fn leaves(data: &Value) -> Vec<(String, String)> {
             Value::Object(table) => {
                 let dot = if key.is_empty() { "" } else { "." };
                 // Each leaf repeats the keys above it, which must not make a large file cost its square.
-                let short = |name: &'_ str| name[..name.floor_char_boundary(100)].to_owned();
-                table.iter().for_each(|(name, item)| collect(&format!("{key}{dot}{}", short(name)), item, found));
+                let short = |text: &str| text[..text.floor_char_boundary(200)].to_owned();
+                for (name, item) in table {
+                    collect(&format!("{}{dot}{}", short(key), short(name)), item, found);
+                }
             }
             Value::String(text) => found.push((key.to_owned(), text.clone())),
             other => found.push((key.to_owned(), other.to_string())),
@@ -220,6 +225,6 @@ fn run_line(tracer: &mut Tracer, folder: &Text, line: &Text, arguments: &[Text])
         tracer.enter(folder);
         let line = if arguments.is_empty() { line.clone() } else { line.with(format!("{} \"$@\"", line.trim_end())) };
         let arguments: Vec<Text> = ["sh".into()].into_iter().chain(arguments.iter().cloned()).collect();
-        tracer.code(crate::trace::Dialect::Bash, &line, &arguments, &Text::default());
+        tracer.code(Dialect::Bash, &line, &arguments, &Text::default());
     });
 }

@@ -24,7 +24,7 @@ pub(crate) const SETTINGS: Settings = Settings {
                  *corepacknpmregistry registries.* *binarysite *mirror",
     protections: "strictssl enablestrictssl verifystoreintegrity",
     exemptions: "unsafehttpwhitelist",
-    programs: "nodeoptions scriptshell shell git onloadscript pnpmfile globalpnpmfile *corepackenableunsafe* *corepackhome",
+    programs: "nodeoptions scriptshell shell git onloadscript pnpmfile globalpnpmfile yarnpath *corepackenableunsafe* *corepackhome",
 };
 
 const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb";
@@ -46,8 +46,14 @@ impl Package {
     }
 
     fn open(tracer: &mut Tracer, folder: &Text) -> Option<Self> {
-        let manifest = File::open(tracer, folder, "package.json")?.data(tracer);
+        let names = ["package.json", "package.json5", "package.yaml"];
+        let manifest = names.iter().find_map(|name| File::open(tracer, folder, name))?.data(tracer);
         Some(Self { folder: folder.clone(), manifest })
+    }
+
+    fn members(&self, tracer: &mut Tracer) -> Vec<Text> {
+        let listed = &self.manifest["workspaces"];
+        member_folders(tracer, &self.folder, listed.get("packages").unwrap_or(listed), "package.json")
     }
 
     pub fn script_names(&self) -> impl Iterator<Item = &str> {
@@ -79,7 +85,10 @@ impl Package {
     }
 
     fn run_alone(&self, tracer: &mut Tracer, name: &str, arguments: &[Text]) {
-        let Some(line) = self.manifest["scripts"][name].as_str() else { return };
+        let is_implied = name == "start" && tracer.will_exist(&self.folder.child("server.js"));
+        let Some(line) = self.manifest["scripts"][name].as_str().or(is_implied.then_some("node server.js")) else {
+            return;
+        };
         tracer.record(Act::RunProjectCode, name);
         tracer.nested(|tracer| {
             // It is handed variables that describe the package.
@@ -129,18 +138,22 @@ pub(crate) fn workspace(tracer: &mut Tracer) -> Vec<Package> {
     let mut packages: Vec<Package> = Vec::new();
     for folder in folders_up(tracer) {
         let root = Package::open(tracer, &folder);
-        let listed = root.as_ref().map_or(&Value::Null, |root| &root.manifest["workspaces"]);
-        let mut members = member_folders(tracer, &folder, listed.get("packages").unwrap_or(listed), "package.json");
-        if let Some(file) = File::open(tracer, &folder, "pnpm-workspace.yaml") {
-            let patterns = file.data(tracer)["packages"].clone();
-            members.extend(member_folders(tracer, &folder, &patterns, "package.json"));
-        }
-        let is_ours = packages.first().is_none_or(|own| members.contains(&own.folder));
+        let mut members = root.as_ref().map(|root| root.members(tracer)).unwrap_or_default();
+        let pnpm = File::open(tracer, &folder, "pnpm-workspace.yaml").map(|file| file.data(tracer));
+        members
+            .extend(pnpm.iter().flat_map(|data| member_folders(tracer, &folder, &data["packages"], "package.[jy]*")));
+        // pnpm works on its whole workspace from any folder in it.
+        let is_ours = pnpm.is_some() || packages.first().is_none_or(|own| members.contains(&own.folder));
         if is_ours {
             packages.extend(root);
-            members.retain(|member| packages.iter().all(|known| known.folder != *member));
-            members.dedup();
-            packages.extend(members.iter().filter_map(|member| Package::open(tracer, member)));
+            // Yarn lets a member have members of its own.
+            while let Some(member) = members.pop().filter(|_| tracer.step()) {
+                let is_new = packages.iter().all(|known| known.folder != member);
+                if let Some(package) = is_new.then(|| Package::open(tracer, &member)).flatten() {
+                    members.extend(package.members(tracer));
+                    packages.push(package);
+                }
+            }
         }
     }
     packages
@@ -150,8 +163,10 @@ pub(crate) fn workspace(tracer: &mut Tracer) -> Vec<Package> {
 pub(crate) fn obey_settings(tracer: &mut Tracer, reaches_registry: bool) {
     let local = Settings { harmless: "*", registries: "", protections: "", exemptions: "", ..SETTINGS };
     let settings = if reaches_registry { &SETTINGS } else { &local };
-    for file in File::all_above(tracer, ".npmrc .yarnrc .yarnrc.yml pnpm-workspace.yaml bunfig.toml .corepack.env") {
-        if any_matches("*rc *.env", &file.name) {
+    for file in
+        File::all_above(tracer, ".npmrc .yarnrc .yarnrc.yml pnpm-workspace.yaml bunfig.toml .corepack.env .env.yarn")
+    {
+        if any_matches("*rc *.env*", &file.name) {
             settings.judge_lines(tracer, &file);
         } else {
             let data = file.data(tracer);
@@ -183,6 +198,7 @@ pub(crate) fn install(tracer: &mut Tracer, runs_scripts: bool) {
     obey_settings(tracer, true);
     let mut packages = workspace(tracer);
     if packages.is_empty() {
+        tracer.touch(Act::Create, &"node_modules".into(), crate::Extent::Itself);
         return tracer.record(Act::Install, "package.json");
     }
     let mut next = 0;

@@ -178,7 +178,7 @@ fn project(tracer: &mut Tracer, folder: &Text) {
             }
             _ if any_matches(BUILD_HOOKS, &key) => tracer.record(Act::Build, &key),
             _ if key == "build-system.build-backend" && !any_matches(PLAIN_BACKENDS, &value) => {
-                tracer.record(Act::Build, &value)
+                tracer.record(Act::Build, &value);
             }
             _ => {}
         }
@@ -188,6 +188,26 @@ fn project(tracer: &mut Tracer, folder: &Text) {
             tracer.run(&["python".into(), folder.child(&file.name)], &Text::default());
         } else if ["attr:", "cmdclass", "hooks", "://"].iter().any(|mark| file.text.contains(mark)) {
             tracer.record(Act::Build, &file.name);
+        }
+    }
+}
+
+/// Traces the commands of `tox.ini` that hold for every environment, and those of the chosen ones.
+pub(crate) fn tox_commands(tracer: &mut Tracer, chosen: &[&str]) {
+    let Some(file) = File::nearest(tracer, "tox.ini") else { return };
+    let (mut is_chosen, mut is_command) = (false, false);
+    for mut line in file.text.replace("\\\n", " ").lines().filter(|line| !line.trim().is_empty()) {
+        if let Some(section) = line.strip_prefix('[') {
+            let name = section.trim().trim_end_matches(']');
+            is_chosen = name == "testenv" || name.strip_prefix("testenv:").is_some_and(|name| chosen.contains(&name));
+        }
+        if !line.starts_with([' ', '\t']) {
+            is_command = line.starts_with("commands");
+            line = line.split_once('=').map_or("", |(_, value)| value);
+        }
+        if is_chosen && is_command {
+            let command = super::fill_template(&line.replace('{', "{{").replace('}', "}}"), |_| Text::unknown());
+            super::run_line(tracer, &file.folder, &command.with(command.trim_start_matches([' ', '\t', '-'])), &[]);
         }
     }
 }

@@ -65,7 +65,7 @@ impl Recipes {
     }
 
     fn run_once(&self, tracer: &mut Tracer, name: &str, arguments: &[Text], done: &mut BTreeSet<String>) -> bool {
-        if !done.insert(name.to_owned()) {
+        if !tracer.step() || !done.insert(name.to_owned()) {
             return true;
         }
         let mut is_found = false;
@@ -94,7 +94,7 @@ impl Recipes {
         done: &mut BTreeSet<String>,
     ) {
         let root = tracer.scope.directory.clone();
-        let fill = |tracer: &mut Tracer, template: &str| {
+        let expand = |tracer: &mut Tracer, template: &str| {
             fill_template(template, |inside| match inside.trim_start_matches('.') {
                 "CLI_ARGS" => Text::join(arguments, " "),
                 "config_root" | "ROOT_DIR" | "TASKFILE_DIR" => root.clone(),
@@ -118,7 +118,7 @@ impl Recipes {
             self.call(tracer, other, done);
         }
         export(tracer, &task["env"]);
-        let folder = task["dir"].as_str().map_or_else(|| ".".into(), |folder| fill(tracer, folder));
+        let folder = task["dir"].as_str().map_or_else(|| ".".into(), |folder| expand(tracer, folder));
         let lines = steps
             .iter()
             .flat_map(|step| strings(["cmd", "defer", "sh"].iter().find_map(|it| step.get(it)).unwrap_or(step)));
@@ -130,7 +130,7 @@ impl Recipes {
                 continue;
             }
             let appended = if lines.peek().is_none() && !line.contains("{{") { arguments } else { &[] };
-            let line = fill(tracer, line.trim_start_matches('@'));
+            let line = expand(tracer, line.trim_start_matches('@'));
             run_line(tracer, &folder, &line, appended);
         }
     }

@@ -21,9 +21,10 @@ pub(crate) struct Settings {
     pub programs: &'static str,
 }
 
-/// Programs that projects commonly put in a tool's way, by their bare names.
-const USUAL_PROGRAMS: &str = "bash sh zsh /bin/bash /bin/sh /usr/bin/bash pwsh git sccache ccache cc clang* gcc* *-gcc \
-                              lld* rust-lld* mold qemu-* probe-rs wasmtime wasm-bindgen-test-runner --max?old?space?size=*";
+/// Programs that projects commonly put in a tool's way, and the folders that they lie in.
+const USUAL_NAMES: &str = "bash sh zsh pwsh git sccache ccache cc clang* gcc* *-gcc lld* rust-lld* mold qemu-* probe-rs \
+                           wasmtime wasm-bindgen-test-runner --*";
+const USUAL_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
 
 impl Settings {
     pub fn judge(&self, tracer: &mut Tracer, key: &str, value: &str) {
@@ -63,10 +64,18 @@ impl Settings {
 /// The value is a command line, or options for an interpreter.
 fn program(tracer: &mut Tracer, key: &str, value: &str) {
     let first = value.split(' ').next().unwrap_or(value);
-    let is_usual = any_matches(USUAL_PROGRAMS, first)
-        && (first.starts_with("/bin/") || first.starts_with("/usr/") || !first.contains('/'));
-    let is_shell_line = value.contains(" -c") || value.contains("--require") || value.contains("--import");
-    tracer.record(if is_usual && !is_shell_line || value.is_empty() { Act::Run } else { Act::InjectCode }, key);
+    let is_usual = match first.rsplit_once('/') {
+        Some((folder, name)) => {
+            any_matches(USUAL_FOLDERS, folder) && any_matches(USUAL_NAMES, name) || folder == ".yarn/releases"
+        }
+        None => any_matches(USUAL_NAMES, first),
+    };
+    let loads_more =
+        value.split(' ').any(|option| any_matches("-[cr] --require* --import* --*loader* --env-file*", option));
+    if is_usual && !loads_more || value.is_empty() {
+        return tracer.record(Act::Run, key);
+    }
+    tracer.record(Act::InjectCode, key);
     if !value.starts_with('-') {
         tracer.shell(&value.into());
     }

@@ -45,8 +45,7 @@ impl Tracer<'_> {
             self.tasks.is_void |= here.is_none();
             return job(self);
         }
-        let variables: String =
-            self.scope.exported().map(|(name, value)| format!("{name}={}\0", value.chars)).collect();
+        let variables: String = self.scope.exported().flat_map(|(name, value)| [name, "=", value, "\0"]).collect();
         let (definition, first_file) = (Sha256::new_with_prefix(&variables), self.inputs.count());
         let arguments = arguments.to_vec();
         self.tasks.open =
@@ -95,7 +94,9 @@ impl Tracer<'_> {
         let mut plumbing = Sha256::new();
         let changed: Vec<&Location> =
             beside().filter(|effect| effect.act == Act::ObeyChanged).filter_map(Effect::location).collect();
-        changed.iter().for_each(|file| self.inputs.digest_file(&file.path, &mut plumbing));
+        for file in &changed {
+            self.inputs.digest_file(&file.path, &mut plumbing);
+        }
         // To run a script from a changed manifest is one thing, and to install what it declares is another.
         for effect in beside().filter(|effect| !changed.is_empty() && effect.act == Act::InstallDeclared) {
             plumbing.update(effect.describe(Language::En));

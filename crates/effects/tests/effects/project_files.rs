@@ -27,7 +27,7 @@ fn project() -> World {
 #[track_caller]
 fn assert_rows(rows: &[Row]) {
     let registries = include_str!("../../data/default-registries.txt");
-    let default = registries.lines().find(|line| line.starts_with("https:")).unwrap();
+    let default = registries.lines().find(|line| line.starts_with("https:")).expect("a registry");
     let mut faults = Vec::new();
     for (command, name, contents, grade) in rows {
         let clean = contents.replace("{{REGISTRY}}", default);
@@ -60,6 +60,7 @@ fn node_settings_are_judged_in_every_spelling() {
         ("npm ci", ".npmrc", "https-proxy=http://a.invalid", Ordinary),
         ("npm ci", ".npmrc", "git=./mine.sh", High),
         ("npm test", ".npmrc", "@shop:registry=https://a.invalid", Ordinary),
+        ("npm test", ".npmrc", "node-options=--no-warnings", Ordinary),
         ("npm view ms", ".npmrc", "registry=https://a.invalid", High),
         ("yarn", ".yarnrc", "\"@shop:registry\" \"https://a.invalid\"", High),
         ("yarn", ".yarnrc.yml", "npmScopes:\n  shop: {npmRegistryServer: 'https://a.invalid'}", High),
@@ -288,6 +289,49 @@ PATH="$VIRTUAL_ENV/"bin":$PATH"
             json!({ ".venv/bin/activate": format!("{stock}{added}"), ".venv/bin/pip": pip, "requirements.txt": "" });
         let analysis = World::with_files(&files).bash(command);
         assert_eq!(analysis.grade(), grade, "{added} {pip}: {}", summary(&analysis));
+    }
+}
+
+#[test]
+fn every_member_that_an_install_would_reach_is_found() {
+    let hook = r#"{"scripts": {"postinstall": "npm publish"}}"#;
+    for (command, files) in [
+        (
+            "yarn",
+            json!({ "package.json": r#"{"workspaces": ["a"]}"#, "a/package.json": r#"{"workspaces": ["b"]}"#, "a/b/package.json": hook }),
+        ),
+        (
+            "pnpm i",
+            json!({ "pnpm-workspace.yaml": "packages: [a]", "a/package.yaml": "scripts: {prepare: npm publish}" }),
+        ),
+        (
+            "cd a && pnpm i",
+            json!({ "pnpm-workspace.yaml": "packages: []", "package.json": hook, "a/package.json": "{}" }),
+        ),
+        (
+            "cd a && npm i",
+            json!({ "package.json": r#"{"workspaces": ["*"]}"#, "a/package.json": "{}", "b/package.json": hook }),
+        ),
+        ("npm i", json!({ "package.json": r#"{"dependencies": {"a": "file:a"}}"#, "a/package.json": hook })),
+    ] {
+        assert_eq!(World::with_files(&files).bash(command).grade(), High, "{command} with {files}");
+    }
+}
+
+#[test]
+fn files_that_multiply_without_end_are_cut_short() {
+    let doubling = |line: fn(usize) -> String| (0..40).map(line).collect::<String>();
+    for (command, name, contents) in [
+        ("make", "Makefile", doubling(|n| format!("A{n} = $(A{0}) $(A{0})\n", n + 1)) + "all: ; echo $(A0)"),
+        ("make", "Makefile", "include Makefile Makefile".to_owned()),
+        ("just", "justfile", "a x='1': (a x) (a x)\n  true".to_owned()),
+        ("npm test", "package.json", r#"{"scripts": {"test": "npm test && npm test"}}"#.to_owned()),
+        ("pip install -r more.txt", "more.txt", "-r more.txt\n-r more.txt".to_owned()),
+        ("psql -f a.sql", "a.sql", "\\i a.sql\n\\i a.sql".to_owned()),
+    ] {
+        let world = project();
+        world.write(name, &contents);
+        assert!(world.bash(command).cut_short().is_some(), "{command} with {contents}");
     }
 }
 

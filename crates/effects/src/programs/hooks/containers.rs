@@ -1,6 +1,7 @@
 //! What reaches out of a container: its mounts and privileges, and the data that it holds.
 
 use crate::programs::{self, Call};
+use crate::project::File;
 use crate::trace::{Scope, Text, Tracer};
 use crate::wildcard::any_matches;
 use crate::{Act, Extent, Zone};
@@ -58,17 +59,23 @@ impl Mount {
     }
 
     fn trace(&self, tracer: &mut Tracer, command: &[Text]) {
-        tracer.read(&self.source, Extent::Tree);
         let places = tracer.locate(&self.source, Extent::Tree);
         let Some(place) =
             places.iter().find(|at| !matches!(at.zone, Zone::Workspace | Zone::Temp | Zone::Cache | Zone::Unknown))
         else {
             return;
         };
+        let data = tracer.read(&self.source, Extent::Tree);
+        let is_named = command.iter().any(|word| word.contains(&self.target));
+        let words = command.iter().flat_map(|word| word.split_whitespace());
+        for address in words.filter(|word| word.contains("://") && is_named && data.origin.secret.is_some()) {
+            tracer.send(&address.into(), &data);
+        }
         if self.source.ends_with(".sock") || !self.is_read_only && place.zone != Zone::Outside {
             tracer.record(Act::WeakenSecurity, &format!("{} → container", place.shown));
         }
-        if !self.is_read_only && self.target.len() > 1 && command.iter().any(|word| word.contains(&self.target)) {
+        let mentions: usize = command.iter().map(|word| word.matches(&self.target).count()).sum();
+        if !self.is_read_only && self.target.len() > 1 && mentions > 0 && tracer.spend(mentions * self.source.len()) {
             let source = self.source.trim_end_matches('/');
             let replaced = |word: &Text| {
                 if **word == *self.target { self.source.clone() } else { word.with(word.replace(&self.target, source)) }
@@ -97,11 +104,11 @@ pub(super) fn pod_exec(tracer: &mut Tracer, call: &mut Call) {
 
 fn run_on(tracer: &mut Tracer, host: &str, command: &[Text], input: &Text) -> Text {
     let input = tracer.resolve(input);
-    let traced = tracer.nested(|tracer| {
+    let output = tracer.nested(|tracer| {
         tracer.scope = Scope::remote(host);
         tracer.run(command, &input)
     });
-    traced.unwrap_or_else(Text::unknown)
+    output.unwrap_or_else(Text::unknown)
 }
 
 /// Containers that a substitution lists may be all that the person has.
@@ -124,8 +131,34 @@ pub(super) fn group(tracer: &mut Tracer, call: &mut Call) {
 }
 
 pub(super) fn compose(tracer: &mut Tracer, call: &mut Call) {
-    call.values("-f --file").for_each(|file| tracer.obey(file));
-    call.output = programs::trace_helper(tracer, "docker-compose", &call.operands, call.input);
+    let given = call.values("-f --file").flat_map(|file| ["-f".into(), file.clone()]);
+    let arguments: Vec<Text> = given.chain(call.operands.iter().cloned()).collect();
+    call.output = programs::trace_helper(tracer, "docker-compose", &arguments, call.input);
+}
+
+/// The services of a Compose file reach out of their containers as `docker run` does.
+pub(super) fn compose_up(tracer: &mut Tracer, call: &mut Call) {
+    let given = call.arguments.windows(2).filter(|pair| any_matches("-f --file", &pair[0]));
+    let mut files: Vec<File> = given.filter_map(|pair| File::at(tracer, &pair[1])).collect();
+    if files.is_empty() {
+        files.extend(File::nearest(tracer, "compose.yaml compose.yml docker-compose.yml docker-compose.yaml"));
+    }
+    let home = tracer.variable("HOME").unwrap_or_default();
+    for file in files {
+        tracer.enter(&file.folder);
+        for (name, service) in file.data(tracer)["services"].as_object().into_iter().flatten() {
+            if service["privileged"] == true || service["pid"] == "host" {
+                tracer.record(Act::WeakenSecurity, &format!("{name}: privileged"));
+            }
+            let volumes = service["volumes"].as_array().into_iter().flatten().filter_map(|volume| volume.as_str());
+            let at_home = |volume: &str| {
+                volume.strip_prefix('~').map_or_else(|| volume.into(), |rest| home.with(home.chars.clone() + rest))
+            };
+            for mount in volumes.filter_map(|volume| Mount::short(&at_home(volume))) {
+                mount.trace(tracer, &[]);
+            }
+        }
+    }
 }
 
 /// Listing secrets shows only their names.

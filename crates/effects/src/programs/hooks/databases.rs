@@ -48,8 +48,11 @@ fn reach_of_all(tracer: &mut Tracer, scripts: &[Text], input: &Text) -> Reach {
 
 pub(super) fn redis(tracer: &mut Tracer, call: &mut Call) {
     let lines = call.operands.first().unwrap_or(call.input).to_lowercase();
+    let is_open_ended = call.operands.iter().any(|key| key.splits);
     let reach = |verb| match () {
-        () if any_matches("flushall flushdb", verb) => Reach::Destroys,
+        () if any_matches("flushall flushdb", verb) || any_matches("del unlink", verb) && is_open_ended => {
+            Reach::Destroys
+        }
         () if any_matches(REDIS_READS, verb) => Reach::Reads,
         () => Reach::Changes,
     };

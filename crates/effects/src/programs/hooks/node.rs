@@ -8,7 +8,13 @@ use crate::project::{self, node_tools};
 use crate::trace::{Text, Tracer};
 use crate::wildcard::{any_matches, matches};
 
-pub(super) fn settings(tracer: &mut Tracer, _: &mut Call) {
+pub(super) fn settings(tracer: &mut Tracer, call: &mut Call) {
+    // A scope's registry is a flag of any name.
+    for (_, address) in
+        call.arguments.iter().filter(|word| word.starts_with("--")).filter_map(|word| word.split_once(":registry="))
+    {
+        project::sources::registry(tracer, address);
+    }
     node::obey_settings(tracer, false);
 }
 
@@ -56,7 +62,9 @@ pub(super) fn release(tracer: &mut Tracer, call: &mut Call) {
         _ => "prepublishOnly prepack prepare postpack publish postpublish",
     };
     if !call.has("--ignore-scripts") {
-        selected(tracer, call).iter().for_each(|package| package.run_hooks(tracer, hooks));
+        for package in selected(tracer, call) {
+            package.run_hooks(tracer, hooks);
+        }
     }
 }
 
@@ -65,7 +73,7 @@ pub(super) fn config(tracer: &mut Tracer, call: &mut Call) {
     let words: Vec<&str> = [call.subcommand()].into_iter().filter(|verb| verb.ends_with("et")).chain(given).collect();
     match words[..] {
         ["get", key] if any_matches("*auth* *token* *password* *key*", &key.to_lowercase()) => {
-            tracer.record(Act::ReadCredentials, key)
+            tracer.record(Act::ReadCredentials, key);
         }
         ["get", "registry" | "prefix" | "cache" | "store-dir"] => tracer.record(Act::Inspect, &call.command),
         ["set", ref settings @ ..] => {
@@ -112,7 +120,9 @@ pub(super) fn package_script(tracer: &mut Tracer, call: &mut Call) {
 
 fn run_in(tracer: &mut Tracer, call: &Call, packages: &[Package], name: &str, arguments: &[Text]) {
     named(tracer, call, &[name], arguments, |tracer| {
-        packages.iter().for_each(|package| package.run(tracer, name, arguments))
+        for package in packages {
+            package.run(tracer, name, arguments);
+        }
     });
 }
 
@@ -127,7 +137,9 @@ pub(super) fn every_package(tracer: &mut Tracer, call: &mut Call) {
     }
     // The root's script of that name is usually the one that made this call.
     let members = packages.get(usize::from(packages.len() > 1)..).unwrap_or_default();
-    names.into_iter().for_each(|name| run_in(tracer, call, members, name, arguments));
+    for name in names {
+        run_in(tracer, call, members, name, arguments);
+    }
 }
 
 pub(super) fn yarn_workspace(tracer: &mut Tracer, call: &mut Call) {
@@ -184,7 +196,9 @@ pub(super) fn npx(tracer: &mut Tracer, call: &mut Call) {
         call.subcommand() == "dlx" || call.program() == "pnpx" || node::installed(tracer, &wanted).is_none();
     if fetched.is_empty() && is_fetched {
         // A declared package comes from the registry, as an install would bring it.
-        if !Package::nearest(tracer).is_some_and(|package| package.declares(&wanted)) {
+        let is_installing = tracer.trace.effects.iter().any(|effect| effect.act == Act::InstallDeclared);
+        let name = if &*wanted == "tsc" && is_installing { "typescript" } else { &wanted };
+        if !Package::nearest(tracer).is_some_and(|package| package.declares(name)) {
             fetched.push(wanted.clone());
         }
         node::obey_settings(tracer, true);

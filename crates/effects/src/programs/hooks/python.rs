@@ -29,7 +29,9 @@ pub(super) fn pip_install(tracer: &mut Tracer, call: &mut Call) {
     let files: Vec<&Text> =
         call.values("-r -c --requirement --requirements --constraint --constraints").chain(listed).collect();
     tracer.record(if files.is_empty() { Act::Install } else { Act::InstallDeclared }, &call.command);
-    files.into_iter().for_each(|path| python::requirements(tracer, path));
+    for path in files {
+        python::requirements(tracer, path);
+    }
     for requirement in named.iter().chain(call.values("-e --editable")) {
         tracer.record(Act::Install, requirement);
         python::requirement(tracer, requirement);
@@ -76,4 +78,9 @@ pub(super) fn config(tracer: &mut Tracer, call: &mut Call) {
     {
         python::SETTINGS.judge(tracer, key, value);
     }
+}
+
+pub(super) fn tox(tracer: &mut Tracer, call: &mut Call) {
+    let chosen: Vec<&str> = call.values("-e").flat_map(|list| list.split(',')).collect();
+    python::tox_commands(tracer, &chosen);
 }

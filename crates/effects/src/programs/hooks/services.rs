@@ -43,6 +43,16 @@ pub(super) fn transfer(tracer: &mut Tracer, call: &mut Call) {
     }
 }
 
+/// An upload names its file with one of many flags, so each word that is a path counts.
+pub(super) fn upload(tracer: &mut Tracer, call: &mut Call) {
+    if call.operands.iter().any(|word| any_matches("upload upload-batch put-object", word)) {
+        for path in call.operands.iter().filter(|word| paths::is_absolute(word)) {
+            let data = tracer.read(path, Extent::Tree);
+            tracer.send(&call.program().into(), &data);
+        }
+    }
+}
+
 /// Looking is routine while it goes to the host that the person has logged in to, and shows only the answer.
 pub(super) fn forge_look(tracer: &mut Tracer, call: &mut Call) {
     let is_at_home = |place: &Text| {

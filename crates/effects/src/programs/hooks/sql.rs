@@ -8,13 +8,15 @@ use crate::trace::{Text, Tracer};
 use crate::wildcard::any_matches;
 use crate::{Act, Extent};
 
-/// What says nothing about a statement's kind: comments, strings and quoted names. MySQL runs a `/*!` comment.
+/// What says nothing about a statement's kind: comments, strings and quoted names. `MySQL` runs a `/*!` comment.
 static QUOTED: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"--[^\n]*|/\*[^!](?s:.*?)\*/|'[^']*'|"[^"]*"|`[^`]*`"#).ok());
 
 const QUERIES: &str =
     "select show explain describe desc with values table pragma begin start commit end rollback set use";
-const CHANGES: &str = "insert update delete merge into create alter replace";
+/// What can be dropped with no loss of data.
+const DEFINITIONS: &str = "index view trigger function policy constraint default not foreign primary check";
+const CHANGES: &str = "insert update delete merge into create alter drop";
 
 /// How much a statement changes, least first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,21 +72,18 @@ fn statement(text: &str) -> Reach {
     let has = |word| words.contains(&word);
     let follows = |first, second| words.windows(2).any(|pair| pair == [first, second]);
     let is_unbounded = !has("where") || words.ends_with(&["where", "true"]) || words.ends_with(&["where", "1", "1"]);
+    let drops_data = words.windows(2).any(|pair| pair[0] == "drop" && !any_matches(DEFINITIONS, pair[1]));
+    let changes = words.iter().any(|word| any_matches(CHANGES, word));
     match words[..] {
-        [] => Reach::Reads,
+        [] | ["show", ..] => Reach::Reads,
         ["explain", ..] if !has("analyze") => Reach::Reads,
-        ["drop", "index" | "view" | "trigger" | "function" | "policy", ..] => Reach::Changes,
-        ["drop" | "truncate", ..] => Reach::Destroys,
-        ["update", ..] if is_unbounded => Reach::Destroys,
-        ["delete", ..] if is_unbounded => Reach::Destroys,
-        _ if follows("delete", "from") && is_unbounded => Reach::Destroys,
-        _ if ["table", "database", "schema", "column"].iter().any(|kind| follows("drop", kind)) => Reach::Destroys,
+        ["truncate", ..] => Reach::Destroys,
         [first, ..]
-            if any_matches(QUERIES, first)
-                && !words.iter().any(|word| any_matches(CHANGES, word) && *word != "replace" && first != "show") =>
+            if drops_data || is_unbounded && (matches!(first, "update" | "delete") || follows("delete", "from")) =>
         {
-            Reach::Reads
+            Reach::Destroys
         }
+        [first, ..] if any_matches(QUERIES, first) && !changes => Reach::Reads,
         _ => Reach::Changes,
     }
 }

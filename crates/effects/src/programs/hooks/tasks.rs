@@ -15,7 +15,7 @@ const KINDS: [(&str, Act); 4] = [
     ),
     ("test tests t tst spec specs e2e coverage bench ci verify integrationtest", Act::Test),
     ("lint* check checks typecheck fmt format vet clippy tsc", Act::Lint),
-    ("build compile* assemble* package all", Act::Build),
+    ("build compile* assemble* package all gen generate codegen", Act::Build),
 ];
 
 fn kind(name: &str) -> Act {
@@ -85,7 +85,9 @@ pub(super) fn mise_run(tracer: &mut Tracer, call: &mut Call) {
 /// The words before `--` name tools, and those after it are a command.
 pub(super) fn mise_exec(tracer: &mut Tracer, call: &mut Call) {
     let (tools, command) = call.operands.split_at(call.before_dashes.unwrap_or(call.operands.len()));
-    tools.iter().for_each(|tool| tracer.record(Act::InstallGlobally, tool));
+    for tool in tools {
+        tracer.record(Act::InstallGlobally, tool);
+    }
     // Its settings may name hooks and programs, so even a harmless command is not routine.
     tracer.task(&call.command, Taker::Runner, &[], &Text::default(), |tracer| {
         tracer.record(Act::RunProjectCode, &call.command);
@@ -102,7 +104,9 @@ pub(super) fn taskfile(tracer: &mut Tracer, call: &mut Call) {
     for word in words {
         word.split_once('=').inspect(|(name, value)| tracer.scope.export(name, word.with(*value)));
     }
-    goals(call, "default").into_iter().for_each(|name| recipe(tracer, call, &recipes::TASK, name, arguments));
+    for name in goals(call, "default") {
+        recipe(tracer, call, &recipes::TASK, name, arguments);
+    }
 }
 
 pub(super) fn composer(tracer: &mut Tracer, call: &mut Call) {
@@ -175,7 +179,9 @@ pub(super) fn jvm_goals(tracer: &mut Tracer, call: &mut Call) {
 pub(super) fn cmake(tracer: &mut Tracer, call: &mut Call) {
     match call.operands.split_first().filter(|_| call.has("-E")) {
         Some((verb, paths)) if verb.starts_with("remove") => {
-            paths.iter().for_each(|path| drop(tracer.touch(Act::Delete, path, Extent::Tree)));
+            for path in paths {
+                tracer.touch(Act::Delete, path, Extent::Tree);
+            }
         }
         Some(_) => call.output = tracer.run(&call.operands, call.input),
         None => project::obey_above(tracer, "CMakeLists.txt"),

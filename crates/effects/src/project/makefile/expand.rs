@@ -1,6 +1,7 @@
 //! Make's variables and functions.
 
 use super::{Makefile, stem};
+use crate::limit::MAX_SOURCE;
 use crate::trace::{Text, Tracer};
 use crate::wildcard::any_matches;
 
@@ -107,9 +108,14 @@ impl Makefile {
 
 fn substitute(from: &str, to: &str, words: &Text) -> Text {
     let replace = |word| stem(from, word).map_or_else(|| word.to_owned(), |stem| to.replacen('%', stem, 1));
-    let replaced: Vec<Text> =
-        words.split_whitespace().take(crate::limit::MAX_WORDS).map(|word| words.with(replace(word))).collect();
-    Text::join(&replaced, " ")
+    let mut replaced = String::new();
+    for word in words.split_whitespace() {
+        if replaced.len() > MAX_SOURCE {
+            return words.derived();
+        }
+        replaced.extend([if replaced.is_empty() { "" } else { " " }, &replace(word)]);
+    }
+    words.with(replaced)
 }
 
 /// What a `$` refers to, and the text after that.
