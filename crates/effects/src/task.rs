@@ -32,9 +32,7 @@ impl Tasks {
 pub(crate) fn is_plumbing(effect: &Effect) -> bool {
     let brings_code = match (effect.act, effect.location()) {
         (Act::ObeyChanged, _) => return true,
-        (Act::Write | Act::Edit, Some(at)) => {
-            at.zone != Zone::Temp && !any_matches("*.log *.out *.txt *.prof", &at.shown)
-        }
+        (Act::Write | Act::Edit, Some(at)) => at.zone != Zone::Temp && !any_matches("*.log *.out *.prof", &at.shown),
         (Act::Create, Some(at)) => {
             at.zone != Zone::Temp && !any_matches("mkdir venv uv npm pnpm pip* cargo go", &effect.program)
         }

@@ -167,6 +167,7 @@ fn use_value(tracer: &mut Tracer, call: &mut Call, value: &Text, role: Role) {
         Role::Act(act) => record(tracer, call, act, value),
         Role::Obey => tracer.obey(value),
         Role::Target => targets::target(tracer, call, value),
+        Role::Suite => targets::suite(tracer, call, value),
         Role::Source => targets::source(tracer, call, value),
         Role::Registry => sources::registries(tracer, value),
         Role::Shell => call.output = tracer.code(crate::trace::Dialect::Bash, value, &[], call.input),

@@ -276,7 +276,12 @@ impl<'c> Call<'c> {
         joined: Option<Text>,
         words: &mut Iter<Text>,
     ) {
+        let is_apart = joined.is_none();
         let value = joined.or_else(|| (takes == Takes::Value).then(|| words.next().cloned()).flatten());
+        // Some programs take a value that looks like a flag for a flag.
+        if is_apart && roles.is_empty() && value.as_ref().is_some_and(|value| is_like_a_flag(value)) {
+            self.unlisted.push(name.to_owned());
+        }
         // `--ignore-scripts=false` is not the flag that the data describes.
         let is_unexpected = takes == Takes::Nothing && value.as_ref().is_some_and(|value| &**value != "true");
         if is_unexpected || value.as_ref().is_some_and(|value| value.splits) {
@@ -297,4 +302,8 @@ impl<'c> Call<'c> {
 /// `+nightly` or `+1.80`, and not a path.
 fn is_toolchain(word: &str) -> bool {
     wildcard::matches("+[a-z0-9]*", word) && !word.contains(['/', '\\', UNKNOWN])
+}
+
+fn is_like_a_flag(word: &str) -> bool {
+    word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic) && !word.contains(' ')
 }

@@ -51,6 +51,7 @@ pub(super) enum Role {
     Directory,
     Obey,
     Target,
+    Suite,
     Source,
     Registry,
     Url,

@@ -3,12 +3,22 @@
 use super::Call;
 use crate::trace::{Text, Tracer};
 use crate::wildcard::any_matches;
-use crate::{Act, Extent, Zone};
+use crate::{Act, Extent, Zone, paths};
 
 /// A path, a package or a filter that selects a part of the project.
 pub(super) fn target(tracer: &mut Tracer, call: &Call, value: &Text) {
     if is_path(tracer, call, value) && !is_inside(tracer, value) {
         tracer.record(Act::UnknownOption, &format!("{} {}", call.command, value.chars));
+    }
+}
+
+/// A target of a test runner that runs whichever file it is given. One that is no test is just a script.
+pub(super) fn suite(tracer: &mut Tracer, call: &Call, value: &Text) {
+    target(tracer, call, value);
+    let path = tracer.absolute(&value.with(value.split("::").next().unwrap_or_default()));
+    let inside = paths::beneath(&path, &paths::to_text(tracer.place.workspace)).unwrap_or(&path).to_lowercase();
+    if !inside.split(['/', '.', '_', '-']).any(|word| any_matches("test* *test *tests spec specs e2e discover", word)) {
+        tracer.record(Act::RunProjectCode, value);
     }
 }
 

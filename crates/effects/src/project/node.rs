@@ -103,7 +103,7 @@ impl Package {
     }
 
     fn check_dependencies(&self, tracer: &mut Tracer) -> Vec<Text> {
-        let fields = "dependencies.* *Dependencies.* overrides.* resolutions.* pnpm.overrides.* pnpm.packageExtensions.* *catalog*";
+        let fields = "dependencies.* *Dependencies.* overrides.* resolutions.* pnpm.overrides.* pnpm.packageExtensions.* catalog*.* workspaces.catalog*";
         let mut local = Vec::new();
         for (key, value) in leaves(&self.manifest) {
             if key == "packageManager" && value.contains([':', '/']) {

@@ -43,6 +43,8 @@ fn typescript_project(tracer: &mut Tracer, file: &File) -> Vec<Text> {
             "extends" | "path" => others.extend(
                 values.filter(|it| it.starts_with(['.', '/']) || *key == "path").map(|it| within(&file.folder, it)),
             ),
+            // Without a folder for output, it writes beside each source file.
+            "include" | "files" => values.for_each(|value| super::keep_output(tracer, &within(&file.folder, value))),
             "outDir" | "outFile" | "declarationDir" | "tsBuildInfoFile" | "generateTrace" => {
                 for path in values.map(|value| within(&file.folder, value)) {
                     if tracer

@@ -113,6 +113,9 @@ fn what_makes_it_run_something_else_is_not_covered() {
                 "pytest",
                 &[
                     "pytest -p mine",
+                    "pytest scripts/wipe.py",
+                    "pytest tests/../wipe.py::test_a",
+                    "pytest -W error::mine.Warning",
                     "pytest -c other.ini",
                     "pytest @more",
                     "pytest --pyargs os",
@@ -136,9 +139,11 @@ fn what_makes_it_run_something_else_is_not_covered() {
             ("npm test -- --environment node", &["npm test -- --environment ./mine"]),
             ("npm run test:own", &["npm run test:own -- anything"]),
             ("npm run test:both", &["npm run test:both -- anything"]),
+            ("npm test -w a", &["npm test -w b"]),
+            ("docker build .", &["docker build other", "docker build --build-arg BASE=other ."]),
             ("npm run build", &["npm run build -- src"]),
             ("npx vitest run", &["npx vitest@1 run", "npx -p other vitest run"]),
-            ("node --test", &["node --test --import ./mine.js", "node --test /tmp/a.js"]),
+            ("node --test", &["node --test --import ./mine.js", "node --test /tmp/a.js", "node --test run.js"]),
             (
                 "make test",
                 &["make test FLAGS=-short", "make test SHELL=./sh", "make -f other.mk test", "make test install"],
@@ -147,6 +152,7 @@ fn what_makes_it_run_something_else_is_not_covered() {
                 "mvn test",
                 &[
                     "mvn test exec:java",
+                    "mvn test -- exec:java",
                     "mvn test -Pprod",
                     "mvn test -DargLine=-javaagent:a.jar",
                     "mvn -f other.xml test",
@@ -187,7 +193,7 @@ fn code_that_the_action_itself_brings_in_is_not_covered() {
                     "rm -rf cart && go test ./...",
                 ],
             ),
-            ("pytest", &["echo 'import os' > conftest.py; pytest"]),
+            ("pytest", &["echo 'import os' > conftest.py; pytest", "echo '>>> import os' > test_a.txt; pytest"]),
         ],
     );
 }

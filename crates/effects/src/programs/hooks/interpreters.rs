@@ -74,7 +74,7 @@ pub(super) fn node(tracer: &mut Tracer, call: &mut Call) {
 }
 
 fn node_tests(tracer: &mut Tracer, call: &Call) {
-    call.operands.iter().for_each(|word| targets::target(tracer, call, word));
+    call.operands.iter().for_each(|word| targets::suite(tracer, call, word));
     let command = format!("{} --test", call.identity());
     tracer.task(&command, Taker::Runner, call.arguments, call.input, |tracer| {
         tracer.record(Act::Test, &format!("{} --test", call.program()));

@@ -154,6 +154,7 @@ pub(super) fn jvm_goals(tracer: &mut Tracer, call: &mut Call) {
     if call.operands.is_empty() && call.has("-v -version") {
         return crate::programs::apply::introduce(tracer, call);
     }
+    call.before_dashes = None;
     let mut goals = goals(call, "default");
     // Here `clean` only empties the build's own folder.
     goals.retain(|goal| *goal != "clean" || call.operands.len() == 1);
