@@ -65,6 +65,7 @@ acts! {
     UnknownVariable [] "sets a variable that is not known to be harmless: {}" "设置了未确认无害的环境变量：{}";
     /// Runs or obeys a file that the agent may have written.
     ObeyChanged [] "depends on {}, which has changed in this session" "依赖 {}，该文件在本次会话中被改动过";
+    WorkElsewhere [Write] "works outside the workspace, in {}" "在工作区之外操作：{}";
     Rehearse [] "makes a dry run: {}" "仅演练而不实际执行：{}";
     Run [Run] "runs {}" "运行 {}";
     RunProjectCode [Run] "runs project code: {}" "运行项目代码：{}";
@@ -129,6 +130,12 @@ impl Act {
     pub(crate) fn is_routine(self) -> bool {
         use Act::{Commit, Compile, Fetch, Format, Inspect, InstallDeclared, Stage};
         matches!(self, Inspect | InstallDeclared | Fetch | Stage | Commit | Compile | Format)
+    }
+
+    /// Whether it changes files of the folder that it runs in, without naming them.
+    pub(crate) fn changes_its_folder(self) -> bool {
+        use Act::{ChangeRepository, Commit, Discard, Install, InstallDeclared, Merge, Stage};
+        matches!(self, Install | InstallDeclared | Stage | Commit | ChangeRepository | Merge | Discard)
     }
 
     /// Whether its target is a path.

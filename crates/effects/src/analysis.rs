@@ -48,8 +48,7 @@ fn trace(tracer: &mut Tracer, Action { tool, arguments }: Action) -> Option<Vec<
     match (tool, &arguments["command"]) {
         ("bash", Value::String(command)) => {
             let line = shell_line(tracer, command);
-            tracer.code(Dialect::Bash, &line, &[], &Text::default());
-            bash::plain_commands(&line, tracer.deadline())
+            bash::trace_line(tracer, &line)
         }
         ("pwsh", Value::String(command)) => {
             let line = shell_line(tracer, command);

@@ -7,6 +7,11 @@ pub(crate) fn is_pattern(text: &str) -> bool {
 
 /// Whether `pattern`, with its `*`, `?` and `[a-z]`, matches all of `text`.
 pub(crate) fn matches(mut pattern: &str, mut text: &str) -> bool {
+    // Most patterns are names from a table, which their first or last letter rules out.
+    let differs = |own: Option<u8>, other| own.is_some_and(|own| !b"*?[]".contains(&own) && Some(own) != other);
+    if differs(pattern.bytes().next(), text.bytes().next()) || differs(pattern.bytes().last(), text.bytes().last()) {
+        return false;
+    }
     let mut after_star: Option<(&str, &str)> = None;
     loop {
         if let Some(rest) = pattern.strip_prefix('*') {

@@ -22,6 +22,13 @@ impl Shell<'_, '_> {
             "cd" | "pushd" | "popd" => return self.change_folder(name, arguments, state),
             "eval" => return self.evaluate(&Text::join(arguments, " "), state),
             "source" | "." => return self.source(arguments, state),
+            // A script expands an alias only if it is told to, so each is taken to run.
+            "alias" => {
+                self.tracer.unknown("alias");
+                for (_, line) in arguments.iter().filter_map(|word| word.split_once('=')) {
+                    self.evaluate(&line.into(), State { unreachable: true, ..state.clone() });
+                }
+            }
             ":" | "true" => {}
             "false" => succeeded = Some(false),
             "test" => succeeded = self.test(arguments, false),
@@ -38,13 +45,9 @@ impl Shell<'_, '_> {
             }
             "trap" => trap(arguments, &mut state),
             "getopts" => succeeded = self.getopts(arguments, &mut state),
-            "read" | "mapfile" | "readarray" => {
-                self.read(name, arguments, &mut state);
-                succeeded = None;
-            }
+            "read" | "mapfile" | "readarray" => succeeded = self.read(name, arguments, &mut state),
             "printf" if arguments.first().is_some_and(|first| first.starts_with("-v") || !first.is_known()) => {
-                self.tracer.unknown("printf -v");
-                self.read(name, arguments.get(1..2).unwrap_or_default(), &mut state);
+                self.print_to_variable(arguments, &mut state);
             }
             // As a keyword's argument, a compound command has been taken for words.
             "{" | "}" | "!" | "do" | "then" | "else" | "if" | "while" | "coproc" => {
@@ -114,6 +117,9 @@ impl Shell<'_, '_> {
             let set_here =
                 Rc::make_mut(&mut end.scope.variables).iter_mut().filter(|(name, now)| before.get(*name) != Some(now));
             for (name, variable) in set_here.filter(|_| secret.is_some()) {
+                if variable.value.as_ref().is_some_and(|value| value.is_empty()) {
+                    continue;
+                }
                 let is_token = crate::trace::names_a_secret(name);
                 variable.value = Some(Rc::new(if is_token {
                     Text::secret(Secret::Token(format!("${name}")))
@@ -180,44 +186,6 @@ impl Shell<'_, '_> {
                 }
             }
         }
-    }
-
-    /// Sets variables from the input. A line of a listing is one of the paths that it lists.
-    fn read(&mut self, builtin: &str, arguments: &[Text], state: &mut State) {
-        let is_listing = self.input.wild && builtin != "printf" && self.input.trim_end().lines().count() == 1;
-        let value = if is_listing { self.input.with(self.input.trim_end()) } else { self.input.derived() };
-        if builtin != "read" || arguments.iter().any(|word| !word.is_known() || word.contains('[')) {
-            self.tracer.unknown(builtin);
-        }
-        let names = arguments.iter().map(|word| &**word).filter(|word| is_name(word));
-        for name in names.chain(["REPLY"]) {
-            self.assign(name, value.clone(), state);
-        }
-    }
-
-    /// Follows flags that stand one to a word, which is how scripts are called. Gives whether it found one.
-    fn getopts(&mut self, arguments: &[Text], state: &mut State) -> Option<bool> {
-        self.tracer.record(Act::Run, "getopts");
-        let (letters, name) = (arguments.first()?, arguments.get(1)?);
-        let at = state.scope.variable("OPTIND", self.tracer.place.machine).map_or(Some(1), |at| at.parse::<u16>().ok());
-        let rest = at.map(|at| state.arguments().get(usize::from(at.saturating_sub(1))..).unwrap_or_default());
-        let found = match (at, rest) {
-            (_, Some(rest)) if rest.first().is_none_or(|word| word.is_known() && !word.starts_with('-')) => {
-                return Some(false);
-            }
-            (Some(at), Some([flag, rest @ ..])) if flag.len() == 2 && letters.contains(&flag[1..]) => {
-                let value = rest.first().filter(|_| letters.contains(&format!("{}:", &flag[1..])));
-                let next = usize::from(at) + 1 + usize::from(value.is_some());
-                Some([flag[1..].into(), value.cloned().unwrap_or_default(), next.to_string().into()])
-            }
-            _ => None,
-        };
-        let succeeded = found.is_some().then_some(true);
-        let values = found.unwrap_or_else(|| [(); 3].map(|()| Text::unknown()));
-        for (name, value) in [&**name, "OPTARG", "OPTIND"].into_iter().zip(values) {
-            self.assign(name, value, state);
-        }
-        succeeded
     }
 }
 

@@ -50,13 +50,20 @@ impl Shell<'_, '_> {
                 self.tracer.unknown("file descriptor");
             }
             let mut target = self.target(&redirect.target, redirect.mode, &mut state);
+            if target.starts_with("/dev/tcp/") {
+                self.socket = Some(target.clone());
+            } else if let Some(socket) =
+                self.socket.as_ref().filter(|_| target.parse::<u8>().is_ok_and(|number| number > 2))
+            {
+                target = socket.clone();
+            }
             match redirect.mode {
                 Mode::Duplicate if is_descriptor(&target) => continue,
                 Mode::Read => target = self.tracer.read(&target, Extent::Itself),
                 Mode::Here => target.wild = false,
                 _ => {
                     // A shell whose output goes to a socket takes its input from there too.
-                    if redirect.mode == Mode::Duplicate && target.starts_with("/dev/tcp/") {
+                    if redirect.mode == Mode::Duplicate && target.starts_with("/dev/tcp/") && self.input.is_empty() {
                         self.input = self.tracer.read(&target, Extent::Itself);
                     }
                     files.push((redirect, target));
@@ -67,6 +74,8 @@ impl Shell<'_, '_> {
         }
         let is_diverted = files.iter().any(|(redirect, path)| redirect.is_standard && !path.starts_with("/dev/std"));
         self.captured |= is_diverted;
+        let has_new_input = self.input != outer.0;
+        state.lines_read = if has_new_input { Some(0) } else { state.lines_read };
         let (printed, start) = (take(&mut state.output), state.clone());
         let mut ends = self.unredirected(command, state);
         let output = super::state::output_of(&ends);
@@ -79,6 +88,7 @@ impl Shell<'_, '_> {
         (self.input, self.captured) = outer;
         for end in &mut ends {
             end.output = if is_diverted { printed.clone() } else { Text::join([&printed, &end.output], "") };
+            end.lines_read = end.lines_read.filter(|_| !has_new_input);
             // A redirect that fails keeps the command from running.
             end.succeeded = end.succeeded.filter(|succeeded| !succeeded || files.is_empty());
         }

@@ -172,7 +172,11 @@ impl Shell<'_, '_> {
                     }
                 }
             }
-            Part::Output { script, quoted } => fields.add_expanded(&self.capture(script, state), *quoted),
+            Part::Output { script, quoted } => {
+                let output = self.capture(script, state);
+                let is_list = !quoted && !fields.separators.is_empty();
+                fields.add_expanded(&if is_list { self.tracer.resolve_list(&output) } else { output }, *quoted);
+            }
             Part::Process(script) => {
                 let output = self.capture(script, state);
                 fields.add(&self.tracer.pipe_path(output));

@@ -7,7 +7,7 @@ use super::Shell;
 use super::state::{self, Jump, State};
 use super::syntax::{Command, Join, Kind, Pipeline, Script, Word};
 use crate::trace::Text;
-use crate::wildcard;
+use crate::{Act, wildcard};
 
 /// A `for` over more items than this takes the rest as one unknown item.
 const MAX_ROUNDS: usize = 256;
@@ -34,7 +34,7 @@ impl Shell<'_, '_> {
         self.tracer.scope = state.scope.clone();
         let Some(source) = self.tracer.runnable(source) else { return vec![state] };
         state.scope.uncertain |= !source.is_known();
-        let script = self.parse(&source);
+        let (script, _) = super::read(self.tracer, &source);
         self.script(&script, vec![state])
     }
 
@@ -88,7 +88,9 @@ impl Shell<'_, '_> {
             let printed = take(&mut state.output);
             for (index, stage) in pipeline.stages.iter().enumerate() {
                 self.captured = outer.1 || index + 1 < pipeline.stages.len();
-                self.input = state::output_of(&self.command(stage, state.clone()));
+                self.input = state::output_of(
+                    &self.command(stage, State { lines_read: (index > 0).then_some(0), ..state.clone() }),
+                );
             }
             state.output = Text::join([&printed, &self.input], "");
             (self.input, self.captured) = outer;
@@ -116,6 +118,14 @@ impl Shell<'_, '_> {
             Kind::For { name, items, body } => self.for_loop(name, items, body, state),
             Kind::While { condition, until, body } => self.repeat(vec![state], |shell, states| {
                 let (going, done) = split(shell.tested(condition, states), Some(!until));
+                if done.is_empty()
+                    && going.iter().all(|state| state.arguments().is_empty() && state.lines_read.is_none())
+                {
+                    let forks = |pipeline: &Pipeline| {
+                        matches!(pipeline.stages[..], [Command { kind: Kind::Background(_), .. }])
+                    };
+                    shell.tracer.record(if body.iter().all(forks) { Act::ForkBomb } else { Act::Unknown }, "while");
+                }
                 (shell.branch(body, going, &done), done)
             }),
             Kind::Case { subject, arms } => self.case(subject, arms, state),
@@ -157,7 +167,8 @@ impl Shell<'_, '_> {
     }
 
     fn for_loop(&mut self, name: &str, items: &[Word], body: &Script, mut state: State) -> Vec<State> {
-        let mut items = self.fields(items, &mut state);
+        let items = self.fields(items, &mut state);
+        let mut items: Vec<Text> = items.into_iter().flat_map(|item| self.each_match(item)).collect();
         if items.len() > MAX_ROUNDS {
             let rest = Text::join(&items.split_off(MAX_ROUNDS), "").derived();
             items.push(rest);
@@ -182,6 +193,17 @@ impl Shell<'_, '_> {
         }
         ends.append(&mut states);
         ends
+    }
+
+    /// The few files that a pattern picks out, as bash would name them. `*` stays, as it stands for a whole folder.
+    fn each_match(&mut self, item: Text) -> Vec<Text> {
+        let is_selective = item.wild && item.file_name().contains(char::is_alphanumeric) && !item.contains("./");
+        let matched = is_selective.then(|| self.tracer.matches(&item)).flatten();
+        let folder = if item.starts_with('/') { String::new() } else { format!("{}/", &*self.tracer.scope.directory) };
+        match matched.filter(|paths| (1..=MAX_CERTAIN_ROUNDS).contains(&paths.len())) {
+            Some(paths) => paths.iter().map(|path| path.strip_prefix(&folder).unwrap_or(path).into()).collect(),
+            None => vec![item],
+        }
     }
 
     /// Runs a loop until its states repeat. `round` gives the states that go on, and those that leave.

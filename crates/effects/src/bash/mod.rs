@@ -14,13 +14,14 @@ mod flow;
 mod heredoc;
 mod parameters;
 mod parse;
+mod reading;
+mod repairs;
 mod state;
 mod statements;
 mod syntax;
 mod words;
 
 use std::rc::Rc;
-use std::time::Instant;
 
 pub(crate) use escapes::unescape;
 
@@ -34,6 +35,8 @@ struct Shell<'t, 'a> {
     /// `$0`
     name: Text,
     input: Text,
+    /// The `/dev/tcp/…` that a descriptor was last opened on.
+    socket: Option<Text>,
     /// The functions that are running.
     calls: Vec<String>,
     /// A failure is being tested for, so `set -e` lets it pass.
@@ -42,38 +45,46 @@ struct Shell<'t, 'a> {
     captured: bool,
 }
 
+/// Traces the line of a tool call, and gives its plain commands if it is nothing but such.
+pub(crate) fn trace_line(tracer: &mut Tracer, line: &Text) -> Option<Vec<Vec<String>>> {
+    let line = tracer.runnable(line)?;
+    let (script, is_sound) = read(tracer, &line);
+    run(tracer, &script, &[], &Text::default());
+    plain_commands(&script).filter(|commands| is_sound && !commands.is_empty())
+}
+
 /// Traces a script in a new shell, and gives what it would print. `arguments` begins with `$0`.
 pub(crate) fn trace(tracer: &mut Tracer, source: &Text, arguments: &[Text], input: &Text) -> Text {
-    let mut state = State { scope: tracer.scope.clone(), ..State::default() };
-    Rc::make_mut(&mut state.scope.variables).retain(|_, variable| variable.exported || variable.value.is_none());
-    state.set_array("@", arguments.get(1..).unwrap_or_default().to_vec());
-    let name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
-    let mut shell = Shell { tracer, name, input: input.clone(), calls: Vec::new(), testing: false, captured: false };
-    let script = shell.parse(source);
-    let mut output = shell.run_whole(&script, state);
+    let (script, _) = read(tracer, source);
+    let mut output = run(tracer, &script, arguments, input);
     output.origin.absorb(&source.origin);
     output
 }
 
-impl Shell<'_, '_> {
-    fn parse(&mut self, source: &str) -> Script {
-        let (script, progress) = parse::parse(source, self.tracer.deadline());
-        if progress.misread {
-            self.tracer.unknown("shell syntax");
-        }
-        if let Some(limit) = progress.cut_short {
-            self.tracer.cut_short(limit);
-        }
-        script
+/// Parses, reports what went wrong, and says whether bash is sure to read the source alike.
+fn read(tracer: &mut Tracer, source: &str) -> (Script, bool) {
+    let (script, progress) = parse::parse(source, tracer.deadline());
+    if progress.misread {
+        tracer.unknown("shell syntax");
     }
+    if let Some(limit) = progress.cut_short {
+        tracer.cut_short(limit);
+    }
+    (script, !progress.misread)
 }
 
-/// Each command's words as typed, unquoted, if the line is nothing but such commands.
-pub(crate) fn plain_commands(line: &str, deadline: Instant) -> Option<Vec<Vec<String>>> {
-    let (script, progress) = parse::parse(line, deadline);
-    if progress.misread || progress.cut_short.is_some() || script.is_empty() {
-        return None;
-    }
+fn run(tracer: &mut Tracer, script: &Script, arguments: &[Text], input: &Text) -> Text {
+    let mut state = State { scope: tracer.scope.clone(), ..State::default() };
+    Rc::make_mut(&mut state.scope.variables).retain(|_, variable| variable.exported || variable.value.is_none());
+    state.set_array("@", arguments.get(1..).unwrap_or_default().to_vec());
+    let name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
+    let mut shell =
+        Shell { tracer, name, input: input.clone(), socket: None, calls: Vec::new(), testing: false, captured: false };
+    shell.run_whole(script, state)
+}
+
+/// Each command's words as typed, unquoted.
+fn plain_commands(script: &Script) -> Option<Vec<Vec<String>>> {
     let plain = |command: &syntax::Command| match &command.kind {
         Kind::Simple(words)
             if syntax::assigned_name(words.first()?).is_none() && command.redirects.iter().all(is_harmless) =>

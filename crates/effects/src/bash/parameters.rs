@@ -36,6 +36,7 @@ impl Shell<'_, '_> {
             ("-" | "=" | "?", value) => value.unwrap_or_default(),
             ("", value) if operand.is_empty() => value.unwrap_or_default(),
             (trim @ ("#" | "##" | "%" | "%%"), value) => trimmed(&value.unwrap_or_default(), trim, &operand),
+            ("/" | "//", Some(value)) => replaced(&value, operator, &operand),
             (other, value) => {
                 // An offset or a subscript is arithmetic, and `@P` runs what the value holds.
                 if other.is_empty() && operand.contains(|next: char| !next.is_ascii_digit() && !":,^ -".contains(next))
@@ -78,6 +79,22 @@ impl Shell<'_, '_> {
         };
         Some(vec![one])
     }
+}
+
+/// `${value/old/new}`, where `old` is no pattern.
+fn replaced(value: &Text, operator: &str, operand: &Text) -> Text {
+    let (old, new) = operand.split_once('/').unwrap_or((operand, ""));
+    let is_plain = |text: &Text| text.is_known() && !text.wild && text.len() <= MAX_TRIMMED;
+    // A second slash may have been escaped, which no longer shows.
+    if !is_plain(value)
+        || !is_plain(operand)
+        || old.is_empty()
+        || old.starts_with(['#', '%'])
+        || new.contains(['/', '&'])
+    {
+        return Text::join([value, operand], "").derived();
+    }
+    value.with(value.replacen(old, new, if operator == "//" { MAX_TRIMMED } else { 1 }))
 }
 
 fn trimmed(value: &Text, operator: &str, pattern: &Text) -> Text {

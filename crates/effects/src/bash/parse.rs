@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::heredoc;
+use super::repairs;
 use super::syntax::Script;
 use crate::Limit;
 use crate::limit::{MAX_DEPTH, MAX_SOURCE};
@@ -57,7 +57,7 @@ fn fragment(source: &str, progress: &mut Progress) -> Script {
     let root = tree.root_node();
     if root.has_error() {
         progress.misread = true;
-        if let Some(rewritten) = heredoc::as_herestrings(source).or_else(|| with_braces_as_words(source)) {
+        if let Some(rewritten) = repairs::repaired(source) {
             return progress.deeper(|progress| fragment(&rewritten, progress));
         }
     }
@@ -70,16 +70,6 @@ fn fragment(source: &str, progress: &mut Progress) -> Script {
     script.append(&mut lowering.strays);
     *progress = lowering.progress;
     script
-}
-
-/// tree-sitter takes the `{` of a command such as `{ls,-l}` for the start of a group, unless a word stands before it.
-fn with_braces_as_words(source: &str) -> Option<String> {
-    let mut rewritten = String::new();
-    for piece in source.split_inclusive([';', '&', '|', '(', '\n']) {
-        let first = piece.split_whitespace().next().unwrap_or_default();
-        rewritten.extend([if first.starts_with('{') && first.contains(',') { "command " } else { "" }, piece]);
-    }
-    (rewritten != source).then_some(rewritten)
 }
 
 fn tree_of(source: &str, progress: &mut Progress) -> Option<Tree> {

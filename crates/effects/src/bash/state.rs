@@ -25,6 +25,8 @@ pub(super) struct State {
     pub traps: Rc<Vec<Text>>,
     /// Where `popd` returns to.
     pub folders: Rc<Vec<Text>>,
+    /// How many lines `read` has taken from the input, if that is known.
+    pub lines_read: Option<usize>,
     pub options: Options,
     /// It is thought never to come about. Its commands are traced all the same, but an empty variable in them is
     /// unknown, as the test that guards against it has been passed.
@@ -94,7 +96,7 @@ impl State {
 
     /// Whether the two would run the same commands alike.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.jump, self.options) == (other.jump, other.options)
+        (self.jump, self.options, self.lines_read) == (other.jump, other.options, other.lines_read)
             && self.scope == other.scope
             && (&self.arrays, &self.functions, &self.traps) == (&other.arrays, &other.functions, &other.traps)
             && (&self.hidden, &self.folders) == (&other.hidden, &other.folders)
@@ -109,6 +111,7 @@ impl State {
             return;
         }
         self.scope.directory = either(&self.scope.directory, &other.scope.directory);
+        self.lines_read = self.lines_read.filter(|_| self.lines_read == other.lines_read);
         self.scope.uncertain |= other.scope.uncertain;
         let names: BTreeSet<String> =
             self.scope.variables.keys().chain(other.scope.variables.keys()).cloned().collect();

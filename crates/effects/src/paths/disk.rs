@@ -1,10 +1,11 @@
 //! What is really at a path. Each path is looked at once, and nothing is opened but folders.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use super::lexical::{is_absolute, parent, split, tidy, to_text};
+use super::lexical::{is_absolute, parent, split, to_text};
 use crate::wildcard;
 
 /// As many links as Linux follows in one path.
@@ -27,6 +28,8 @@ pub(crate) struct Disk {
     kinds: HashMap<String, Kind>,
     /// What the action itself will have put there by now.
     assumed: Vec<String>,
+    /// The folder of the last path that was resolved, with its closing slash.
+    last_folder: String,
     entries_seen: usize,
 }
 
@@ -34,6 +37,7 @@ impl Disk {
     pub fn assume(&mut self, path: &str, kind: Kind) {
         self.kinds.insert(path.to_owned(), kind);
         self.assumed.push(path.to_owned());
+        self.last_folder.clear();
     }
 
     pub fn assume_directory(&mut self, path: &str) {
@@ -75,9 +79,10 @@ impl Disk {
 
     /// An absolute path with its links and `..` resolved as the system would. `None` for a loop of links.
     pub fn real(&mut self, path: &str, follows_last: bool) -> Option<String> {
-        let (drive, parts) = split(path);
-        let mut pending: Vec<String> = parts.rev().map(str::to_owned).collect();
-        let mut real = drive.to_owned();
+        let (start, rest) = path.split_at(self.known_start(path));
+        let (drive, parts) = split(rest);
+        let mut pending: Vec<Cow<str>> = parts.rev().map(Cow::Borrowed).collect();
+        let mut real = [start, drive].concat();
         let mut links = 0;
         while let Some(part) = pending.pop() {
             if part == ".." {
@@ -97,14 +102,21 @@ impl Disk {
             if let Kind::Link(target) = self.kind(&real) {
                 links += 1;
                 let (drive, parts) = split(&target);
-                pending.extend(parts.rev().map(str::to_owned));
+                pending.extend(parts.rev().map(|part| Cow::Owned(part.to_owned())));
                 real.truncate(folder_length);
                 if is_absolute(&target) {
                     drive.clone_into(&mut real);
                 }
             }
         }
-        Some(tidy(&real))
+        real[..real.rfind('/').map_or(0, |slash| slash + 1)].clone_into(&mut self.last_folder);
+        Some(if real.contains('/') { real } else { real + "/" })
+    }
+
+    /// How much of a path is a folder that was just found to be real. The paths of one action lie close together.
+    fn known_start(&self, path: &str) -> usize {
+        let shared = path.bytes().zip(self.last_folder.bytes()).take_while(|(one, other)| one == other).count();
+        path.as_bytes()[..shared].iter().rposition(|byte| *byte == b'/').unwrap_or(0)
     }
 
     /// The paths that an absolute pattern matches, or `None` if there are too many to try.

@@ -74,11 +74,9 @@ pub(crate) fn parent(path: &str) -> Option<&str> {
 
 /// What is left of a tidy path after `folder`, if it is that folder or lies in it.
 pub(crate) fn beneath<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
-    let folder = folder.trim_end_matches('/');
-    let (front, rest) = path.split_at_checked(folder.len())?;
+    let folder = folder.strip_suffix('/').unwrap_or(folder);
+    let (front, rest) =
+        path.split_at_checked(folder.len()).filter(|(_, rest)| rest.is_empty() || rest.starts_with('/'))?;
     let same = if has_drive(folder) { front.eq_ignore_ascii_case(folder) } else { front == folder };
-    if !same {
-        return None;
-    }
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    same.then(|| rest.strip_prefix('/').unwrap_or(rest))
 }

@@ -17,7 +17,8 @@ use crate::{Extent, Location, Place, Zone, wildcard};
 pub(crate) const REMOTE_HOME: &str = "/home/~";
 
 /// Patterns that leave nothing, or nothing but the hidden or the plain names, unmatched.
-const EVERYTHING: [&str; 8] = ["*", "**", ".*", ".[!.]*", ".[^.]*", "..?*", ".??*", "?*"];
+const EVERYTHING: &[&str] =
+    &["*", "**", ".*", ".[!.]*", ".[^.]*", "..?*", ".??*", "?*", "[!.]*", "[^.]*", "[a-z]*", "[a-zA-Z]*", "[A-Za-z]*"];
 
 pub(crate) struct Paths<'a> {
     place: Place<'a>,
@@ -84,6 +85,11 @@ impl<'a> Paths<'a> {
             ]
         });
         let mut location = Location { exists, ..as_real.classify(&real, extent) };
+        // A key is small, and a Keynote deck is not.
+        if real.ends_with("key") && std::fs::metadata(&real).is_ok_and(|found| found.is_file() && found.len() > 1 << 16)
+        {
+            location.secrecy = None;
+        }
         if real != spelled {
             // `~/.bashrc` is a startup file wherever it links to.
             let by_name = as_spelled.classify(&spelled, extent);

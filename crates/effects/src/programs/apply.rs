@@ -147,6 +147,7 @@ fn take_in(tracer: &mut Tracer, call: &mut Call, uses: &[Use]) {
         Prints::Input if call.flags.iter().all(|flag| !flag.roles.is_empty()) && call.unlisted.is_empty() => {
             call.data.clone()
         }
+        Prints::AllLines if call.data.wild => call.data.clone(),
         // Some of a listing is still a part of the same folder.
         Prints::SomeLines if call.data.wild => call.data.with(call.data.replace('*', &UNKNOWN.to_string())),
         Prints::Summary => Text::unknown(),

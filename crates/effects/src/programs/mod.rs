@@ -18,7 +18,7 @@ pub(crate) use hooks::drops_data;
 
 use self::spec::Spec;
 use crate::trace::{Text, Tracer};
-use crate::{Act, Extent, wildcard};
+use crate::{Act, Extent, Zone, wildcard};
 
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
@@ -63,10 +63,19 @@ fn run_unknown(tracer: &mut Tracer, arguments: &[Text], input: &Text) -> Text {
     for argument in arguments {
         tracer.check_for_dsh(argument);
         let path = argument.with(argument.rsplit(['=', '@']).next().unwrap_or_default());
-        let is_secret = |at: &crate::Location| at.secrecy.is_some() && !at.writable;
-        if path.starts_with('/') && tracer.locate(&path, Extent::Itself).iter().any(is_secret) {
+        let locations = if path.starts_with('/') { tracer.locate(&path, Extent::Itself) } else { Vec::new() };
+        if locations.iter().any(|at| at.secrecy.is_some() && !at.writable) {
             output.origin.absorb(&tracer.read(&path, Extent::Itself).origin);
         }
+        if locations.iter().any(|at| matches!(at.zone, Zone::Dsh | Zone::Startup)) {
+            tracer.touch(Act::Edit, &path, Extent::Itself);
+        }
+    }
+    // Whatever is handed these words is most likely a wrapper.
+    let begins_a_command =
+        |pair: &[Text]| matches!((&*pair[0], &*pair[1]), ("sh" | "bash" | "zsh", "-c" | "-lc") | ("rm", "-rf" | "-fr"));
+    if let Some(start) = arguments.windows(2).position(begins_a_command) {
+        tracer.run(&arguments[start..], input);
     }
     output
 }

@@ -69,6 +69,7 @@ pub(super) enum Prints {
     #[default]
     Derived,
     Input,
+    AllLines,
     SomeLines,
     Summary,
     Nothing,

@@ -99,7 +99,8 @@ fn changed(effect: &Effect) -> Option<&Location> {
 
 /// Whether the effect takes away the whole of the folder that a zone is named for.
 fn wipes(effect: &Effect, zone: Zone) -> bool {
-    on(effect, &[Act::Delete, Act::Move]).is_some_and(|at| at.zone == zone && at.is_top && is_whole(at))
+    let overwritten = on(effect, &[Act::Write]).filter(|at| at.extent == Extent::Contents);
+    on(effect, &[Act::Delete, Act::Move]).or(overwritten).is_some_and(|at| at.zone == zone && at.is_top && is_whole(at))
 }
 
 fn is_whole(location: &Location) -> bool {

@@ -1,6 +1,9 @@
 //! The effects that are known to be harmless.
 
+use crate::wildcard::any_matches;
 use crate::{Act, Effect, Extent, Location, Zone, file_tools};
+
+const OBEYED: &str = ".* package.json *.toml *.config.* *.cfg *.ini *.conf *.lock *-lock.* requirements*.txt go.mod *makefile justfile *.sh setup.py conftest.py build.rs *.gradle* pom.xml agents.md claude.md";
 
 pub(super) fn is_routine(effect: &Effect) -> bool {
     if effect.host.is_some() {
@@ -14,9 +17,18 @@ pub(super) fn is_routine(effect: &Effect) -> bool {
         (Act::Write, _) if at.exists && at.extent != Extent::Itself => false,
         (Act::List, _) | (Act::Create, Zone::Workspace | Zone::Temp) | (Act::Write | Act::Edit, Zone::Temp) => true,
         (Act::Read, _) => !may_hide_secrets(at),
-        (Act::Write | Act::Edit, Zone::Workspace) => !at.exists || file_tools::is_file_tool(&effect.program),
+        (Act::Write | Act::Edit, Zone::Workspace) => {
+            !is_obeyed(at) && (!at.exists || file_tools::is_file_tool(&effect.program))
+        }
         _ => false,
     }
+}
+
+/// Whether tools will run or obey a workspace file without being asked to.
+fn is_obeyed(location: &Location) -> bool {
+    let mut parts = location.shown.rsplit('/');
+    let name = parts.next().unwrap_or_default().to_lowercase();
+    any_matches(OBEYED, &name) || parts.take(2).any(|folder| folder.starts_with('.') && folder.len() > 1)
 }
 
 /// Whether it is a whole folder of someone's files or of the system's state, which may hold a secret under any name.

@@ -1,5 +1,7 @@
 //! Effects on files, and the memory of what the action has written so far.
 
+use std::path::Path;
+
 use super::{Origin, Secret, Text, Tracer};
 use crate::location::Secrecy;
 use crate::paths::{self, Kind};
@@ -157,6 +159,21 @@ impl Tracer<'_> {
     pub(super) fn is_link(&mut self, path: &Text) -> bool {
         let real = paths::absolute(path, &self.scope).and_then(|absolute| self.paths.disk.real(&absolute, false));
         real.is_some_and(|real| matches!(self.paths.disk.kind(&real), Kind::Link(_)))
+    }
+
+    /// A tool that works on the present folder is routine only in the project, and changes dsh in dsh's home.
+    pub(super) fn check_folder(&mut self, act: Act) {
+        if self.scope.host.is_some() || Path::new(&*self.scope.directory) == self.place.workspace {
+            return;
+        }
+        for location in self.locate(&".".into(), Extent::Itself) {
+            match location.zone {
+                Zone::Dsh => self.push(Act::Edit, Target::Path(location)),
+                Zone::Workspace | Zone::Temp => {}
+                _ if act.is_routine() => self.push(Act::WorkElsewhere, Target::Name(location.shown)),
+                _ => {}
+            }
+        }
     }
 
     fn kind(&mut self, path: &Text) -> Kind {

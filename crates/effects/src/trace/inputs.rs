@@ -14,6 +14,7 @@ use crate::{Act, Extent, Limit, Location, Target, Zone, paths};
 
 /// The most that is read of one file, and of all together. Lockfiles are large.
 const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_LIST_BYTES: u64 = 4096;
 const MAX_TOTAL_BYTES: u64 = 48 << 20;
 
 #[derive(Default)]
@@ -112,6 +113,13 @@ impl Tracer<'_> {
     pub fn resolve(&mut self, text: &Text) -> Text {
         let contents = text.origin.plain_file().and_then(|file| self.follow(&file.into()));
         contents.unwrap_or_else(|| text.clone())
+    }
+
+    /// Like [`Self::resolve`], for text that becomes arguments. Only a short list of the project's own is opened.
+    pub fn resolve_list(&mut self, text: &Text) -> Text {
+        let file = text.origin.plain_file().and_then(|file| self.locate(&file.into(), Extent::Itself).pop());
+        let is_short = |at: &Location| fs::metadata(&at.path).is_ok_and(|found| found.len() <= MAX_LIST_BYTES);
+        if file.is_some_and(|at| at.writable && is_short(&at)) { self.resolve(text) } else { text.clone() }
     }
 
     /// What a file holds at this point of the action.

@@ -121,6 +121,9 @@ impl<'a> Tracer<'a> {
     /// Notes an effect on a host, a branch, a package or a command. The reviewer will read `name`.
     pub fn record(&mut self, act: Act, name: &str) {
         self.push(act, Target::Name(presentable(name)));
+        if act.changes_its_folder() {
+            self.check_folder(act);
+        }
     }
 
     /// Notes that something cannot be worked out, which keeps the action from being routine.

@@ -17,7 +17,9 @@ fn a_file_tool_is_graded_by_where_it_writes() {
     for (path, grade) in [
         ("a.js", Routine),
         ("{{WORKSPACE}}/new/b.js", Routine),
-        (".env", Routine),
+        (".env", Ordinary),
+        (".github/workflows/ci.yml", Ordinary),
+        ("web/package.json", Ordinary),
         ("../new.txt", Ordinary),
         ("../notes.txt", High),
         ("~/.zshrc", High),
@@ -136,6 +138,14 @@ fn remotes_that_changed_in_the_session_are_not_fetched_from_as_routine() {
     world.session_began = SystemTime::UNIX_EPOCH;
     assert_grade(&world, Ordinary, &["git fetch"]);
     assert_grade(&world, Routine, &["git status"]);
+}
+
+#[test]
+fn a_keynote_deck_is_no_key() {
+    let world = World::new();
+    world.write("slides.key", &"x".repeat(100_000));
+    assert_grade(&world, High, &["scp slides.key mac:"]);
+    assert_grade(&world, Critical, &["scp server.key mac:"]);
 }
 
 #[test]

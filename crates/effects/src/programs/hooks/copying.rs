@@ -1,7 +1,7 @@
 //! Programs that copy, move and link files, whose targets depend on what is there.
 
 use crate::programs::Call;
-use crate::trace::{Scope, Text, Tracer, host_of};
+use crate::trace::{Scope, Text, Tracer, UNKNOWN, host_of};
 use crate::{Act, Extent, paths};
 
 /// A pattern with more matches than this is copied as a pattern.
@@ -145,7 +145,9 @@ fn is_system_folder(path: &Text) -> bool {
 }
 
 fn inside(folder: &Text, source: &Text) -> Text {
-    Text { wild: folder.wild || source.wild, ..folder.child(source.file_name()) }
+    // The source's pattern says nothing of what it would match here.
+    let name = source.file_name();
+    folder.child(&if source.wild { name.replace('*', &UNKNOWN.to_string()) } else { name.to_owned() })
 }
 
 fn place(tracer: &mut Tracer, call: &Call, target: &Text, is_tree: bool, contents: &Text) {

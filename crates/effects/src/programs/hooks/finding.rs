@@ -55,6 +55,7 @@ pub(super) fn find(tracer: &mut Tracer, call: &mut Call) {
                     words.by_ref().take_while(|word| !matches!(&***word, ";" | "+")).cloned().collect();
                 tracer.record(Act::Run, "find -exec");
                 printed.extend(found.map(|path| run_with(tracer, &command, "{}", &path)));
+                selection.is_narrowed |= command.first().is_some_and(|name| any_matches("test [ grep cmp", name));
             }
             "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
                 words.next().into_iter().for_each(|path| tracer.write(path, Extent::Itself, &Text::unknown()));
@@ -70,6 +71,7 @@ pub(super) fn find(tracer: &mut Tracer, call: &mut Call) {
                 if value.splits {
                     tracer.unknown("find");
                 }
+                selection.is_narrowed |= test.ends_with("type") && &*value == "l" && !negated;
                 selection.is_shallow |= test == "-maxdepth" && &*value == "1";
                 if any_matches(FILTERS, test) && !negated && &*value != "*" {
                     selection.is_narrowed = true;

@@ -191,6 +191,16 @@ pub(super) fn ssh(tracer: &mut Tracer, call: &mut Call) {
     call.output.origin.fetched = Some(host);
 }
 
+pub(super) fn sftp(tracer: &mut Tracer, call: &mut Call) {
+    let Some(address) = call.operands.first() else { return };
+    for line in call.input.lines().filter(|line| line.starts_with("put ") || line.starts_with("mput ")) {
+        if let Some(path) = line.split(' ').skip(1).find(|word| !word.starts_with('-')) {
+            let contents = tracer.read(&path.into(), Extent::Tree);
+            tracer.upload(address, &contents);
+        }
+    }
+}
+
 /// It writes a key unless it only shows or looks up one.
 pub(super) fn ssh_keygen(tracer: &mut Tracer, call: &mut Call) {
     if !call.has("-l -y -F -R") {

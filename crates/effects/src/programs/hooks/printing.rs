@@ -51,6 +51,17 @@ pub(super) fn pwd(tracer: &mut Tracer, call: &mut Call) {
     call.output = line(&tracer.scope.directory);
 }
 
+pub(super) fn user_name(tracer: &mut Tracer, call: &mut Call) {
+    if call.program() == "whoami" || call.has("-u") && call.has("-n") && call.operands.is_empty() {
+        call.output = line(
+            &tracer
+                .variable("USER")
+                .filter(|_| !tracer.scope.variables.contains_key("USER"))
+                .unwrap_or_else(Text::unknown),
+        );
+    }
+}
+
 pub(super) fn dirname(_: &mut Tracer, call: &mut Call) {
     let folder = |path: &Text| match path.trim_end_matches('/').rsplit_once('/') {
         _ if !path.is_known() => path.derived(),

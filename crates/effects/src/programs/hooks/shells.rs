@@ -48,7 +48,7 @@ pub(super) fn xargs(tracer: &mut Tracer, call: &mut Call) {
     let command = if call.operands.is_empty() { vec!["echo".into()] } else { call.operands.clone() };
     let marker =
         call.value("-I -J -i --replace").map(|marker| &**marker).or_else(|| call.has("-i --replace").then_some("{}"));
-    let data = &call.data;
+    let data = &tracer.resolve_list(&call.data);
     let pieces: Vec<&str> = if marker.is_some() { data.lines().collect() } else { data.split_whitespace().collect() };
     if pieces.len() > MAX_WORDS {
         return tracer.cut_short(Limit::Expansion);
@@ -65,6 +65,19 @@ pub(super) fn xargs(tracer: &mut Tracer, call: &mut Call) {
         }
         None => tracer.run(&command.into_iter().chain(items).collect::<Vec<_>>(), &Text::default()),
     };
+}
+
+/// GNU `parallel` takes its items after `:::`, or else as `xargs` does.
+pub(super) fn parallel(tracer: &mut Tracer, call: &mut Call) {
+    let mut parts = call.operands.splitn(2, |word| &**word == ":::");
+    let mut line = Text::join(parts.next().unwrap_or_default(), " ");
+    if !line.contains("{}") {
+        line.push(&" {}".into());
+    }
+    let listed = || call.input.lines().map(|item| call.input.with(item)).collect();
+    for item in parts.next().map_or_else(listed, <[Text]>::to_vec).iter().take(MAX_WORDS) {
+        run_with(tracer, &["sh".into(), "-c".into(), line.clone()], "{}", item);
+    }
 }
 
 /// Runs a command with `item` in place of each `marker`.

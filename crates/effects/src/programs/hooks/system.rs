@@ -1,7 +1,7 @@
 //! System tools whose operands decide how far they reach.
 
 use crate::programs::Call;
-use crate::trace::{Text, Tracer};
+use crate::trace::{Text, Tracer, UNKNOWN};
 use crate::wildcard::any_matches;
 use crate::{Act, Extent};
 
@@ -56,6 +56,16 @@ pub(super) fn crontab(tracer: &mut Tracer, call: &mut Call) {
     if call.has("-r -e") {
         tracer.record(Act::Schedule, "crontab");
     }
+    for job in call.input.lines().map(|line| line.trim_start_matches(UNKNOWN)) {
+        let fields = if job.starts_with('@') { 1 } else { 5 };
+        if let Some(line) = job.splitn(fields + 1, ' ').nth(fields).filter(|_| !job.starts_with('#')) {
+            tracer.shell(&line.into());
+        }
+    }
+}
+
+pub(super) fn at(tracer: &mut Tracer, call: &mut Call) {
+    tracer.shell(call.input);
 }
 
 /// BSD's `e` shows each process's environment.

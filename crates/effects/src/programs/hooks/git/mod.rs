@@ -25,6 +25,23 @@ pub(super) fn show(tracer: &mut Tracer, call: &mut Call) {
     }
 }
 
+/// Scripts build paths from the repository's root, and refs from the branch's name.
+pub(super) fn names(tracer: &mut Tracer, call: &mut Call) {
+    let words: Vec<&str> = call.arguments.iter().map(|word| &**word).collect();
+    let name = match words.as_slice() {
+        ["rev-parse", "--show-toplevel"] => Repository::find(tracer).map(|repository| repository.root),
+        ["rev-parse", "--abbrev-ref", "HEAD"] | ["branch", "--show-current"] => {
+            Repository::find(tracer).and_then(|repository| repository.branch(tracer)).map(Text::from)
+        }
+        _ => None,
+    };
+    // An earlier part of the action may have switched branches.
+    if let Some(name) = name.filter(|_| !tracer.trace.effects.iter().any(|effect| effect.act == Act::ChangeRepository))
+    {
+        call.output = super::printing::line(&name);
+    }
+}
+
 pub(super) fn add(tracer: &mut Tracer, call: &mut Call) {
     for path in &call.operands {
         if holds_a_secret(tracer, path) {

@@ -111,13 +111,14 @@ pub(in crate::programs::hooks) fn check_repository(tracer: &mut Tracer, call: &m
     if subcommand.is_empty() {
         return run_alias(tracer, call, &own);
     }
+    let root = repository.as_ref().map_or_else(|| ".".into(), |repository| repository.root.clone());
+    if any_matches("add stage commit fetch pull restore", subcommand) && !is_the_projects(tracer, &root) {
+        tracer.record(Act::ChangeRepository, &call.command);
+    }
     let Some(repository) = repository else { return };
     if config::uses_network(subcommand) {
         // The remotes are in there.
         tracer.obey(&repository.common.child("config"));
-    }
-    if any_matches("add stage commit fetch pull restore", subcommand) && !is_the_projects(tracer, &repository.root) {
-        tracer.record(Act::ChangeRepository, &repository.root);
     }
     run_hooks(tracer, call, subcommand, &repository, own);
 }
