@@ -115,8 +115,11 @@ function keep(followed, agent, callId, conclusion) {
  * @type {(plugin: Plugin, followed: Followed, agent: Agent, tool: string, callId: string) => string}
  */
 function sceneOf(plugin, followed, agent, tool, callId) {
-  const parameters = (tool === 'bash' || tool === 'pwsh') && plugin.ctx.tools.get?.(tool, agent)?.parameters?.properties
-  return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir, subCall: isSubCall(callId) })
+  const [isShell, subCall] = [tool === 'bash' || tool === 'pwsh', isSubCall(callId)]
+  return followed.recall(`${isShell && tool} ${subCall}`, () => {
+    const parameters = isShell && plugin.ctx.tools.get?.(tool, agent)?.parameters?.properties
+    return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir, subCall })
+  })
 }
 
 /**

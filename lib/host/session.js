@@ -1,6 +1,6 @@
 // Keeps one of the addon's sessions in step with the host's.
 import { toJson } from './json.js'
-import { historyFrom, placeOf, presetOf, translate } from './versions.js'
+import { canMove, historyFrom, placeOf, presetOf, translate } from './versions.js'
 
 /** @import { Conclusion, Engine, Scene } from '../addon.js' */
 /** @import { Context, HostEvent, HostSession } from './types.js' */
@@ -11,6 +11,11 @@ export class Followed {
    * @type {Map<string, Conclusion>}
    */
   conclusions = new Map()
+  /**
+   * The scenes of this turn's calls. Asking the host anew for each would cost as much as judging it.
+   * @type {Map<string, string>}
+   */
+  #scenes = new Map()
   #ctx
   #parent
   #nextSeq = 0
@@ -52,6 +57,19 @@ export class Followed {
   }
 
   /**
+   * The scene for one kind of call, made once for as long as nothing can have changed it.
+   * @param {string} kind
+   * @param {() => string} make
+   */
+  recall(kind, make) {
+    const known = this.#scenes.get(kind)
+    if (known) return known
+    const scene = make()
+    if (!this.isSubagent && !canMove(this.#ctx)) this.#scenes.set(kind, scene)
+    return scene
+  }
+
+  /**
    * A subagent is reviewed if the session that it works for is.
    * @returns {Scene}
    */
@@ -65,7 +83,9 @@ export class Followed {
   #take(hostEvent) {
     if (this.#nextSeq++ === this.session.header.seedLength && !this.isSubagent) this.native.observe(toJson({ type: 'forked' }))
     const event = translate(hostEvent)
+    if (hostEvent.type === 'request/header') this.#scenes.clear()
     if (!event) return false
+    if (event.type !== 'called' && event.type !== 'finished' && event.type !== 'agentSaid') this.#scenes.clear()
     if (event.type === 'permissionsChanged' || hostEvent.type === 'approval/policy') this.#permissions = { ...this.#permissions, ...hostEvent.data, preset: undefined }
     if (event.type === 'finished') this.conclusions.delete(event.id)
     return this.native.observe(toJson(event))

@@ -29,7 +29,13 @@ export function presetOf(ctx, session) {
 }
 
 /**
- * Where the session is now. Later versions let it move.
+ * Whether a session can change its folder, as later versions allow.
+ * @type {(ctx: Context) => boolean}
+ */
+export const canMove = (ctx) => Boolean(ctx.get('workingDirectory'))
+
+/**
+ * Where the session is now.
  * @param {Context} ctx
  * @param {HostSession} session
  * @param {string | undefined} mode the mode that it last set, which saves the host a search of its log
