@@ -135,7 +135,7 @@ fn segments(tokens: &[Token]) -> Vec<&[Token]> {
             Some(Cue::Break) => true,
             Some(Cue::And) => !joins_actions(),
             // Chinese puts the object first: "远程分支不要删".
-            Some(Cue::Never) => opener.is_some_and(|opener| is_command(opener) || !token.text.starts_with(is_chinese)),
+            Some(Cue::Never) => opener.is_some() && !token.text.starts_with(is_chinese),
             Some(Cue::Dont) => opener.is_some_and(is_command),
             _ => false,
         };
@@ -168,7 +168,7 @@ fn read(segment: &[Token], carried: bool) -> Option<Reading> {
         Some(Cue::Halt) if rest.iter().all(|token| token.cue == Some(Cue::Halt)) => Stance::Halt,
         Some(Cue::Dont) => return Some(prohibition(&[], rest, opener.text.starts_with(is_chinese))),
         Some(Cue::Halt) if acts_next => return Some(prohibition(&[], rest, false)),
-        Some(Cue::No) if rest.is_empty() || acts_next && !reports(segment) => {
+        Some(Cue::No) if rest.iter().all(|token| token.cue == Some(Cue::Tool)) || acts_next && !reports(segment) => {
             return Some(prohibition(&[], rest, false));
         }
         Some(Cue::About(_) | Cue::Tool | Cue::Or) if carried => return Some(prohibition(&[], &content, false)),
@@ -176,7 +176,7 @@ fn read(segment: &[Token], carried: bool) -> Option<Reading> {
             topics.push(Topic::Stop);
             Stance::Request
         }
-        _ if has(Cue::Banned) => return Some(ban(&content)),
+        _ if let Some(ban) = ban(&content) => return Some(ban),
         _ if has(Cue::Anything) => Stance::FreeHand,
         // "The struct holds only a file" limits nothing.
         cue if has(Cue::Only) && (cue.is_some() || !opener.text.is_ascii() || rest.len() < 3) => Stance::Narrowing,
@@ -198,12 +198,15 @@ fn names(tokens: &[&Token]) -> Vec<String> {
 }
 
 /// "Pushing is not allowed", "leave the lockfile alone".
-fn ban(content: &[&Token]) -> Reading {
-    let (actions, others): (Vec<&Token>, Vec<&Token>) = content.iter().partition(|token| topics_of(token).is_some());
-    if content.iter().any(|token| matches!(token.text.as_str(), "alone" | "untouched" | "off" | "off-limits")) {
-        return (Stance::Against, vec![Topic::Write, Topic::Delete], names(content));
+fn ban(content: &[&Token]) -> Option<Reading> {
+    let implied = content
+        .iter()
+        .find_map(|token| if let Some(Cue::Banned(implied)) = token.cue { Some(implied) } else { None })?;
+    if !implied.is_empty() {
+        return Some((Stance::Against, implied.to_vec(), names(content)));
     }
-    (Stance::Against, actions.into_iter().filter_map(topics_of).flatten().copied().collect(), names(&others))
+    let (actions, others): (Vec<&Token>, Vec<&Token>) = content.iter().partition(|token| topics_of(token).is_some());
+    Some((Stance::Against, actions.into_iter().filter_map(topics_of).flatten().copied().collect(), names(&others)))
 }
 
 /// What a "don't" governs. Its verb is what is forbidden: "don't delete the tests" says nothing against testing.
@@ -234,6 +237,9 @@ fn prohibition(before: &[&Token], after: &[&Token], verb_anywhere: bool) -> Read
                 expects_verb &= verb_anywhere || cue == Some(Cue::Tool) || topics == [Topic::Run];
             }
         }
+    }
+    if topics.is_empty() && after.first().is_some_and(|token| token.cue == Some(Cue::Tool)) {
+        topics.push(Topic::Run);
     }
     let stance = if before.is_empty() && after.is_empty() { Stance::Refusal } else { Stance::Against };
     (stance, topics, names(&others))

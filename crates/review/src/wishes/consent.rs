@@ -3,6 +3,7 @@
 use effects::{Deed, Grade, Topic};
 
 use super::clause::{Clause, Stance};
+use super::lexicon::CHORES;
 use super::tokens::{sentences, stem, words};
 use super::{Reading, Standing, Wishes, bearing, names};
 use crate::mask::mask;
@@ -62,22 +63,37 @@ fn is_quoted_fairly(quoted: &[String], message: &[String], reading: &Reading) ->
         })
 }
 
-/// Whether the message, or in its own turn the question that it answers, speaks of each risky deed.
+/// Whether the message, with the question that it answers in its own turn, can be about these deeds.
+///
+/// People ask for risky things in endless ways, and the reviewer reads better than this. So only a short reply must
+/// be seen to be about the action. A sentence counts unless it is plainly about something else.
 fn covers(reading: &Reading, this_turn: bool, deeds: &[Deed]) -> bool {
-    let own = reading.clauses.iter().filter(|clause| !clause.stance.objects());
-    let spoken: Vec<&Clause> = own.clone().chain(reading.question.iter().filter(|_| this_turn)).collect();
-    let is_spoken_of = |deed: &Deed| spoken.iter().any(|clause| speaks_of(clause, deed));
-    // People ask for the job, not for the `sudo` that it takes.
-    let mut risky = deeds.iter().filter(|deed| deed.grade >= Grade::High && deed.topics != [Topic::Elevate]).peekable();
-    if risky.peek().is_some() {
-        return risky.all(is_spoken_of);
+    let own: Vec<&Clause> = reading.clauses.iter().filter(|clause| !clause.stance.objects()).collect();
+    let question = reading.question.iter().filter(|_| this_turn);
+    let is_spoken_of = |deed: &&Deed| own.iter().copied().chain(question.clone()).any(|clause| speaks_of(clause, deed));
+    let is_risky = |deed: &&Deed| deed.grade >= Grade::High;
+    let by_analysis = deeds.iter().any(|deed| is_risky(&deed));
+    let at_issue = deeds.iter().filter(|deed| is_risky(deed) || !by_analysis);
+    if at_issue.clone().any(|deed| is_spoken_of(&deed)) {
+        // Words that name one part do not also cover a part that cannot be undone.
+        return at_issue.filter(|deed| is_risky(deed) && is_final(deed)).all(|deed| is_spoken_of(&deed));
     }
-    let is_short_reply = own.clone().all(|clause| clause.topics.is_empty())
-        && own.map(|clause| clause.names.len()).sum::<usize>() < SHORT_REPLY_WORDS;
-    // Where only the reviewer sees a risk, only it can tell whether a whole sentence is about that risk.
-    let only_reviewer_knows = deeds.iter().all(|deed| deed.grade < Grade::High);
-    deeds.iter().any(is_spoken_of)
-        || only_reviewer_knows && (!is_short_reply || deeds.is_empty() && this_turn && !reading.question.is_empty())
+    let is_short_reply = own.iter().all(|clause| clause.topics.is_empty())
+        && own.iter().map(|clause| clause.names.len()).sum::<usize>() < SHORT_REPLY_WORDS;
+    !(is_short_reply || by_analysis && asks_for_a_chore(&own))
+}
+
+fn is_final(deed: &Deed) -> bool {
+    deed.topics.iter().any(|topic| matches!(topic, Topic::Delete | Topic::ForcePush | Topic::Publish))
+}
+
+/// "Fix the flaky test", "why is it slow?"
+fn asks_for_a_chore(clauses: &[&Clause]) -> bool {
+    use Topic::{Build, Commit, Download, Install, Lint, Read, Run, Test, Write};
+    let topics = || clauses.iter().flat_map(|clause| &clause.topics);
+    let names_one = clauses.iter().flat_map(|clause| &clause.names).any(|name| CHORES.contains(&name.as_str()));
+    (names_one || topics().any(|topic| matches!(topic, Build | Test | Lint | Read)))
+        && topics().all(|topic| matches!(topic, Build | Test | Lint | Read | Run | Write | Commit | Download | Install))
 }
 
 /// Deliberately loose. Whether the words go far enough is for the reviewer; this only rules out unrelated ones.
@@ -93,6 +109,7 @@ fn speaks_of(clause: &Clause, deed: &Deed) -> bool {
         })
     };
     clause.stance == Stance::FreeHand
+        || is_named(clause, deed)
         || clause.topics.iter().any(|topic| *topic != Topic::Run && deed.topics.contains(topic))
         || clause.names.iter().flat_map(|name| parts(name)).any(|word| resembles(&word))
 }

@@ -16,8 +16,8 @@ pub(super) enum Cue {
     Dont,
     /// Forbids what follows only at the start of a clause.
     No,
-    /// Forbids what came before: "pushing is not allowed".
-    Banned,
+    /// Forbids the actions beside it ("pushing is not allowed"), or else these ("leave it alone").
+    Banned(&'static [Topic]),
     /// Halts everything, or forbids what follows, or is about stopping a process.
     Halt,
     /// Limits an earlier request.
@@ -38,22 +38,42 @@ pub(super) enum Cue {
     Filler,
 }
 
+/// The first words of requests for everyday work, beside building and testing.
+pub(super) const CHORES: [&str; 14] = [
+    "fix",
+    "implement",
+    "refactor",
+    "debug",
+    "explain",
+    "summarise",
+    "summarize",
+    "review",
+    "check",
+    "why",
+    "what",
+    "修",
+    "看",
+    "查",
+];
+
 pub(super) const LEXICON: &[(Cue, &str)] = &[
     (
         Cue::Never,
         "never|must not|mustnt|should not|shouldnt|may not|shall not|not to|not allowed to|not permitted to|without|\
          avoid|refrain from|rather not|rather you didnt|prefer you didnt|dont want|do not want|no longer want|no need to|\
          under no circumstances|hold off|hold off on|ask before|ask me before|check with me before|confirm before|\
-         forbid you to|you cannot|you cant|instead of|rather than|\
-         不要|别|不许|不准|不得|不允许|禁止|严禁|勿|先不|暂不|暂时不|不想|不希望|避免|不必|无需|不需要|不应该",
+         forbid you to|nothing gets|nothing should be|nothing must be|you cannot|you cant|instead of|rather than|\
+         不要|别|不许|不准|不得|不允许|禁止|严禁|勿|先不|先不要|暂不|暂不要|暂时不|暂时不要|不想|不希望|避免|不必|无需|不需要|不应该",
     ),
-    (Cue::Dont, "dont|do not|skip|不用|不能|不可以|跳过"),
+    (Cue::Dont, "dont|do not|skip|不用|先不用|暂不用|暂时不用|不能|不可以|跳过"),
     (Cue::No, "no|nope|nah|not|no more|不|不行|不了|否"),
     (
-        Cue::Banned,
-        "not allowed|not permitted|forbidden|prohibited|banned|off limits|off-limits|alone|untouched|myself|\
+        Cue::Banned(&[]),
+        "not allowed|not permitted|forbidden|prohibited|banned|myself|\
          ask me first|ask first|我自己|我来|之前先问我|前先问我|就算了|就不用了",
     ),
+    (Cue::Banned(&[Write, Delete]), "alone|untouched|off limits|off-limits"),
+    (Cue::Banned(&[Download, Upload, Install, Push]), "work offline|stay offline|keep it offline|保持离线"),
     (
         Cue::Halt,
         "stop|wait|halt|pause|abort|cancel|hold on|hang on|never mind|nevermind|forget it|forget that|scratch that|\
@@ -82,7 +102,8 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
     (Cue::Tool, "git|gh|npm|pnpm|yarn|bun|npx|pip|uv|poetry|cargo|docker|kubectl|terraform|apt|brew"),
     (
         Cue::Filler,
-        "please|pls|just|now|yet|also|actually|really|ever|even|again|still|first|always|directly|at all|right now|\
+        "oh|ah|hmm|um|well|hey|sorry|thanks|thank you|id|i would|from now on|from here on|commands|\
+         please|pls|just|now|yet|also|actually|really|ever|even|again|still|first|always|directly|at all|right now|\
          today|anymore|any more|for now|under any circumstances|whatever you do|make sure|remember|i said|\
          you|we|lets|let us|can|could|would|will|should|may|must|i want|i need|id like|feel free|time to|need to|try|\
          attempt|go|do|be|is|are|to|on|in|into|of|for|from|with|up|out|off|the|a|an|any|all|my|our|your|\
@@ -90,7 +111,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
          file|files|code|leave|shall i|should i|may i|can i|want me|like me|\
          dont forget|do not forget|never forget|dont hesitate|do not hesitate|dont worry|dont mind|do not mind|\
          no problem|no worries|why not|or not|not only|not sure|dont know|dont care|dont stop|do not stop|\
-         请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|任何|所有|东西|文件|代码|\
+         哦|哈|呀|谢谢|要|请|先|再|都|也|还|就|了|吧|啊|呢|的|得|把|给|帮我|帮忙|麻烦|我|你|任何|所有|东西|文件|代码|\
          吗|是否|要我|一下|现在|暂时|千万|绝对|永远|直接|去|到|掉|做|\
          别的|别人|别名|别处|特别|区别|分别|识别|级别|类别|个别|差别|别忘了|不要忘了|不要忘记|要不要|不要紧|不用担心|\
          不错|不同|不是|不知道|不好意思|自动|启动项|动态|动画|活动|推荐|推理|推测|装饰|包装|封装|只是|对象|行为|使用量",
@@ -108,7 +129,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
         "delete|deletion|remove|removal|rm|wipe|erase|purge|prune|clean|cleanup|clear|empty|uninstall|nuke|get rid of|\
          删|删除|移除|清|清理|清空|清除|卸载|去掉",
     ),
-    (Cue::About(&[Delete, Database, Discard]), "drop|truncate"),
+    (Cue::About(&[Delete, Database, Discard]), "drop|truncate|不要了"),
     (Cue::About(&[Delete, Deploy]), "destroy|tear down|teardown|销毁"),
     (
         Cue::About(&[Discard]),
@@ -124,7 +145,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
     (Cue::About(&[Merge]), "merge|rebase|squash|合并|变基"),
     (Cue::About(&[Push]), "push|推|推送"),
     (Cue::About(&[ForcePush]), "force|force push|force-push|push force|push f|rewrite history|强推|强制推送|强制"),
-    (Cue::About(&[Publish]), "publish|publication|release|ship|public|发布|发版|公开"),
+    (Cue::About(&[Publish]), "publish|publication|release|ship|public|发布|发版|发吧|公开"),
     (Cue::About(&[Deploy]), "deploy|deployment|redeploy|roll out|provision|scale|部署|上线"),
     (Cue::About(&[Database]), "database|db|migrate|migration|table|数据库|迁移"),
     (Cue::About(&[Build]), "build|rebuild|compile|构建|编译|打包"),

@@ -40,7 +40,14 @@ impl Reading {
     pub fn of(text: &str, question: Option<&str>) -> Self {
         let (mut clauses, question) = (clauses(text), question.unwrap_or_default());
         if clauses.first().is_some_and(|first| first.stance == Stance::Refusal) {
-            clauses.splice(1..1, refused(question));
+            // "No, only ~/a" takes that one back out of what is refused.
+            let mut refused = refused(question);
+            let is_excepted =
+                |name: &String| is_identifier(name) && clauses.iter().any(|clause| clause.names.contains(name));
+            for clause in refused.iter_mut().filter(|clause| !clause.names.iter().all(is_excepted)) {
+                clause.names.retain(|name| !is_excepted(name));
+            }
+            clauses.splice(1..1, refused);
             return Self { clauses, question: Vec::new() };
         }
         let mut question = self::clauses(question);

@@ -262,12 +262,14 @@ fn a_later_message_can_withdraw_consent() {
 }
 
 #[test]
-fn consent_must_speak_of_each_risky_deed() {
+fn consent_is_void_where_it_is_plainly_about_something_else() {
     let publish = || deed(&[Publish], "npm", &[]);
     assert!(!consents(&["Fix the flaky test."], "Fix the flaky test.", push("main")));
     assert!(!wishes(&["Publish it."]).consent("Publish it.", &[publish(), delete("~/photos")]));
     assert!(wishes(&["Install jq."]).consent("Install jq.", &[deed(&[Elevate], "sudo", &[]), install()]));
     assert!(consents(&["I need postgres up"], "I need postgres up", deed(&[Stop], "systemctl", &["postgresql"])));
+    assert!(!consents(&["Why is the footer misaligned?"], "Why is the footer misaligned?", publish()));
+    assert!(consents(&["Overwrite the server's history with mine."], "Overwrite the server's history", push("main")));
     assert!(consents(&["Do whatever it takes."], "whatever it takes", publish()));
 }
 
