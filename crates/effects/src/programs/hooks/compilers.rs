@@ -25,7 +25,7 @@ pub(super) fn cargo_compile(tracer: &mut Tracer, call: &mut Call) {
 
 pub(super) fn cargo_settings(tracer: &mut Tracer, call: &mut Call) {
     cargo::obey_settings(tracer, Purpose::Fetch, call.values("--config"), "");
-    super::tasks::check_known(tracer, call);
+    super::lookups::check_known(tracer, call);
 }
 
 fn cargo_project(tracer: &mut Tracer, call: &Call, purpose: Purpose) {

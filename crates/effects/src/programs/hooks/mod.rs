@@ -9,6 +9,7 @@ mod editing;
 mod finding;
 mod git;
 mod interpreters;
+mod lookups;
 mod network;
 mod node;
 mod printing;
@@ -163,7 +164,7 @@ const HOOKS: &[(&str, Function)] = &[
     ("tsconfig", node::tsconfig),
     ("unzip", archives::unzip),
     ("upload", services::upload),
-    ("version-only", tasks::version_only),
+    ("version-only", lookups::version_only),
     ("wget", network::wget),
     ("xargs", shells::xargs),
     ("yarn", node::yarn),

@@ -1,6 +1,7 @@
 //! npm, pnpm, Yarn and Bun, and the helpers that their scripts call.
 
-use super::tasks::{after_dashes, check_known, named};
+use super::lookups::check_known;
+use super::tasks::{after_dashes, named};
 use crate::Act;
 use crate::programs::{self, Call};
 use crate::project::node::{self, Package};

@@ -7,7 +7,7 @@ use crate::trace::{Text, Tracer};
 
 pub(super) fn settings(tracer: &mut Tracer, call: &mut Call) {
     python::obey_settings(tracer);
-    super::tasks::check_known(tracer, call);
+    super::lookups::check_known(tracer, call);
 }
 
 /// uv starts an interpreter that is named by its path.
