@@ -12,6 +12,7 @@ use crate::Act;
 /// A program, or one of its subcommands.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of the data format")]
 pub(super) struct Spec {
     #[serde(rename = "aliases")]
     _aliases: IgnoredAny,

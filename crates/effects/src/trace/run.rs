@@ -90,7 +90,7 @@ impl Tracer<'_> {
 
     fn start(&mut self, program: &Text, arguments: &[Text], input: &Text) -> Text {
         let name = program.file_name();
-        self.program = name.to_owned();
+        name.clone_into(&mut self.program);
         let is_interpreter = wildcard::any_matches("python* php ruby", name);
         let script = arguments.split_first().filter(|_| is_interpreter);
         if let Some((script, rest)) =
