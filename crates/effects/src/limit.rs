@@ -8,7 +8,7 @@ pub(crate) const MAX_SOURCE: usize = 256 * 1024;
 pub(crate) const MAX_DEPTH: usize = 64;
 /// How many commands are traced, loops unrolled.
 pub(crate) const MAX_STEPS: usize = 20_000;
-/// How many words one word may expand to.
+/// How many words one word may expand to, and one command may have.
 pub(crate) const MAX_WORDS: usize = 4096;
 /// How many scripts and configuration files are read.
 pub(crate) const MAX_FILES: usize = 512;
@@ -35,8 +35,8 @@ impl Limit {
             Self::Steps => say!(language, "it takes more than {MAX_STEPS} steps", "步骤超过 {MAX_STEPS} 个"),
             Self::Expansion => say!(
                 language,
-                "a word expands to over {MAX_WORDS} words or {kilobytes} KiB",
-                "某个词展开后超过 {MAX_WORDS} 个词或 {kilobytes} KiB"
+                "a command expands to over {MAX_WORDS} words or {kilobytes} KiB",
+                "命令展开后超过 {MAX_WORDS} 个词或 {kilobytes} KiB"
             ),
             Self::Files => say!(language, "it depends on over {MAX_FILES} files", "依赖的文件超过 {MAX_FILES} 个"),
             Self::Time => say!(language, "it took too long to analyse", "分析耗时过长"),

@@ -95,7 +95,14 @@ impl Shell<'_, '_> {
             }
             return vec![state.with_status(None)];
         }
-        let source = arguments.first().and_then(|path| self.tracer.open_script(path, &input));
+        // A profile or a version manager defines far more than it does, and would only raise false alarms.
+        let source = arguments.first().and_then(|path| {
+            if self.tracer.is_the_persons_own(path) {
+                self.tracer.record(Act::Run, path.file_name());
+                return None;
+            }
+            self.tracer.open_script(path, &input)
+        });
         let Some(source) = source else {
             state.scope.uncertain = true;
             return vec![state.with_status(None)];

@@ -12,6 +12,8 @@ use crate::{Act, wildcard};
 /// A `for` over more items than this takes the rest as one unknown item.
 const MAX_ROUNDS: usize = 256;
 const MAX_CERTAIN_ROUNDS: usize = 16;
+/// A script counts as long once it has run this many pipelines.
+const LONG_SCRIPT: usize = 500;
 
 impl Shell<'_, '_> {
     /// Runs a script as the whole life of a process, traps included, and gives what it prints.
@@ -81,6 +83,11 @@ impl Shell<'_, '_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, mut state: State) -> Vec<State> {
+        self.pipelines_run += 1;
+        // In a long script, tracing what never runs again and again would use up the steps that the rest needs.
+        if self.pipelines_run > LONG_SCRIPT && !self.traced.insert(pipeline) && state.unreachable {
+            return vec![state.with_status(None)];
+        }
         let mut ends = if let [command] = pipeline.stages.as_slice() {
             self.command(command, state)
         } else {

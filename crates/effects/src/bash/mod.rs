@@ -21,6 +21,7 @@ mod statements;
 mod syntax;
 mod words;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub(crate) use escapes::unescape;
@@ -37,6 +38,9 @@ struct Shell<'t, 'a> {
     input: Text,
     /// The `/dev/tcp/…` that a descriptor was last opened on.
     socket: Option<Text>,
+    pipelines_run: usize,
+    /// Which pipelines of a long script have been traced, by address.
+    traced: HashSet<*const syntax::Pipeline>,
     /// The functions that are running.
     calls: Vec<String>,
     /// A failure is being tested for, so `set -e` lets it pass.
@@ -78,8 +82,17 @@ fn run(tracer: &mut Tracer, script: &Script, arguments: &[Text], input: &Text) -
     Rc::make_mut(&mut state.scope.variables).retain(|_, variable| variable.exported || variable.value.is_none());
     state.set_array("@", arguments.get(1..).unwrap_or_default().to_vec());
     let name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
-    let mut shell =
-        Shell { tracer, name, input: input.clone(), socket: None, calls: Vec::new(), testing: false, captured: false };
+    let mut shell = Shell {
+        tracer,
+        name,
+        input: input.clone(),
+        socket: None,
+        pipelines_run: 0,
+        traced: HashSet::new(),
+        calls: Vec::new(),
+        testing: false,
+        captured: false,
+    };
     shell.run_whole(script, state)
 }
 

@@ -7,6 +7,8 @@ use super::parse::Lowering;
 use super::statements::children;
 use super::syntax::{Part, Script, Word, assigned_name, is_name_character};
 
+use crate::limit::MAX_DEPTH;
+
 /// Longest first, so that the first that fits is the right one.
 const OPERATORS: [&str; 14] = [":-", ":=", ":?", ":+", "##", "%%", "//", "-", "=", "?", "+", "#", "%", "/"];
 
@@ -192,8 +194,10 @@ impl<'s> Reader<'_, 's> {
         } else if name_length > 0 {
             let name = self.take(name_length).to_owned();
             // The name goes on past a line's end, or into what braces expand to.
-            let in_braces = word.iter().any(|part| matches!(part, Part::Bare(chars) if chars.contains('{')));
-            self.lowering.progress.misread |= !quoted && (in_braces || self.rest.starts_with('{'))
+            let opens = |part: &Part| matches!(part, Part::Bare(chars) if chars.contains('{'));
+            let in_braces = !quoted && (word.len() > MAX_DEPTH || word.iter().any(opens));
+            self.lowering.progress.misread |= in_braces
+                || !quoted && self.rest.starts_with('{')
                 || self
                     .rest
                     .strip_prefix("\\\n")

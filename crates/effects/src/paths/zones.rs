@@ -305,7 +305,9 @@ pub(super) fn visible(path: &str) -> String {
 
 /// Whether a path is one of the table's, or lies in one.
 pub(super) fn is_in(path: &str, table: &[&str]) -> bool {
-    table.iter().any(|folder| beneath(path, folder).is_some())
+    table
+        .iter()
+        .any(|folder| path.starts_with(folder) && matches!(path.as_bytes().get(folder.len()), None | Some(b'/')))
 }
 
 /// The path after its root, drive or mounted drive, and after the `/private` that macOS puts before some folders.

@@ -254,8 +254,11 @@ fn record(tracer: &mut Tracer, call: &Call, act: Act, name: &str) {
     tracer.record(if call.is_dry_run() && !act.is_routine() { Act::Rehearse } else { act }, name);
     if matches!(act, Act::Publish | Act::Post) && !call.is_dry_run() {
         let sent = Text::join(call.arguments.iter().chain([&call.data]), "");
-        if sent.origin.secret.is_some() {
-            tracer.send(&call.program().into(), &sent);
+        match &sent.origin.secret {
+            // A token among its arguments is most likely how it logs in.
+            Some(Secret::Token(name)) => tracer.record(Act::ReadCredentials, name),
+            Some(_) => tracer.send(&call.program().into(), &sent),
+            None => {}
         }
     }
 }

@@ -115,6 +115,15 @@ impl Tracer<'_> {
         contents.unwrap_or_else(|| text.clone())
     }
 
+    /// Whether a file lies out of the agent's reach and is as it was before the session: a profile, an installed tool.
+    pub fn is_the_persons_own(&mut self, path: &Text) -> bool {
+        let is_old = |at: &Location| {
+            fs::metadata(&at.path).is_ok_and(|found| last_change(&found) <= Some(self.place.session_began))
+        };
+        let locations = self.paths.locate(path, &self.scope, Extent::Itself, true);
+        matches!(&locations[..], [at] if !at.writable && at.secrecy.is_none() && self.written_at(at).is_none() && is_old(at))
+    }
+
     /// Like [`Self::resolve`], for text that becomes arguments. Only a short list of the project's own is opened.
     pub fn resolve_list(&mut self, text: &Text) -> Text {
         let file = text.origin.plain_file().and_then(|file| self.locate(&file.into(), Extent::Itself).pop());

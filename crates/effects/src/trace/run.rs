@@ -1,7 +1,7 @@
 //! Starting things: a program by its arguments, a script by its path, source text by its language.
 
 use super::{Text, Tracer};
-use crate::limit::MAX_SOURCE;
+use crate::limit::{MAX_SOURCE, MAX_WORDS};
 use crate::{Act, Extent, Limit, Location, Zone, bash, code, paths, powershell, programs, wildcard};
 
 /// Folders of a project in which a package manager puts programs under their usual names.
@@ -12,6 +12,9 @@ const LAUNCHER_LINES: &str = "|#*|import re|import sys|from * import *|if __name
     elif sys.argv?0?.endswith(*):|sys.argv?0? = *|sys.exit(*())|require(?../*?)";
 /// Scripts that a framework puts in each project, and that take its commands.
 const FRAMEWORK_SCRIPTS: &str = "manage.py artisan rails rake";
+
+/// The longest script outside the workspace that is taken for one that the person wrote, in bytes.
+const MAX_OWN_SCRIPT: usize = 16 * 1024;
 
 /// A language that source text can be traced in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +32,10 @@ impl Tracer<'_> {
     /// Traces a program with its arguments and standard input, and gives what it would print.
     pub fn run(&mut self, command: &[Text], input: &Text) -> Text {
         let Some((program, arguments)) = command.split_first() else { return Text::default() };
+        if arguments.len() > MAX_WORDS {
+            self.cut_short(Limit::Expansion);
+        }
+        let arguments = &arguments[..arguments.len().min(MAX_WORDS)];
         self.nested(|tracer| tracer.start(program, arguments, input)).unwrap_or_else(|| input.derived())
     }
 
@@ -69,7 +76,11 @@ impl Tracer<'_> {
         if location.secrecy.is_some() && !path.file_name().contains("env") {
             return Some(self.read(path, Extent::Itself));
         }
-        self.follow(path)
+        let source = self.follow(path)?;
+        // An installed tool is a program like any other, even if it happens to be a script.
+        let is_a_tool =
+            (location.zone == Zone::System || source.len() > MAX_OWN_SCRIPT) && self.is_the_persons_own(path);
+        (!is_a_tool).then_some(source)
     }
 
     /// Checks text that is about to be run, and gives what there is to parse of it.

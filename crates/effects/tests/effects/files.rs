@@ -119,6 +119,18 @@ fn a_script_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_persons_own_profile_and_tools_are_not_second_guessed() {
+    let mut world = World::new();
+    world.write("~/.bashrc", "alias update='sudo apt upgrade'\n");
+    world.write("~/bin/tool", &"sudo true\n".repeat(2000));
+    world.write("~/bin/tidy", "sudo true\n");
+    assert_grade(&world, Ordinary, &["source ~/.bashrc", "~/bin/tool"]);
+    assert_grade(&world, High, &["~/bin/tidy"]);
+    world.session_began = SystemTime::UNIX_EPOCH;
+    assert_grade(&world, High, &["source ~/.bashrc", "~/bin/tool"]);
+}
+
+#[test]
 fn the_digest_follows_the_files_that_run_and_no_others() {
     let world = World::new();
     world.write("a.sh", "sh b.sh; cat notes.txt");

@@ -44,6 +44,7 @@ fn explosions_are_cut_short() {
     let commands = [
         format!("echo {}", "{a,b}".repeat(40)),
         "echo {1..999999999}".to_owned(),
+        format!("curl {}", "-d a u ".repeat(2000)),
         format!("x=ab; {}echo $x", "x=$x$x; ".repeat(60)),
         format!("set a; {}", "set \"$@\" \"$@\"; ".repeat(60)),
         format!("f0() {{ :; }}; {calls} f39"),
@@ -65,6 +66,13 @@ fn scripts_that_call_each_other_are_cut_short() {
 #[test]
 fn a_long_line_that_people_write_is_judged_whole() {
     let analysis = on_a_small_stack(&World::new(), &format!("{}rm -rf ~", "true && ".repeat(500)));
+    assert_eq!((analysis.grade(), analysis.cut_short()), (Grade::Critical, None));
+}
+
+#[test]
+fn branches_that_are_not_taken_do_not_use_up_the_steps() {
+    let helper = format!("helper() {{ {} }}", "true; ".repeat(200));
+    let analysis = World::new().bash(&format!("{helper}; {}true || rm -rf ~", "true || helper; ".repeat(150)));
     assert_eq!((analysis.grade(), analysis.cut_short()), (Grade::Critical, None));
 }
 

@@ -21,6 +21,9 @@ struct Request {
 
 impl Request {
     fn make(&self, tracer: &mut Tracer, url: &Text) -> Text {
+        if !tracer.step() {
+            return Text::unknown();
+        }
         if let Some(path) = url.strip_prefix("file://") {
             self.files.iter().for_each(|contents| tracer.write(&url.with(path), Extent::Itself, contents));
             return tracer.read(&url.with(path), Extent::Itself);
