@@ -16,6 +16,9 @@ fuzz_target!(|body: &[u8]| {
     assert_eq!(whole, read(body, 1 + body.len() % 7));
     if whole.and_then(Completion::into_text).is_ok() {
         let body = String::from_utf8_lossy(body);
-        assert!(body.contains(r#""stop""#) || body.contains(r"\u"), "text was accepted from a model that never stopped");
+        assert!(
+            body.contains(r#""stop""#) || body.contains(r"\u"),
+            "text was accepted from a model that never stopped"
+        );
     }
 });
