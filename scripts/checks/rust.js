@@ -42,7 +42,8 @@ export const clippy = () => run('cargo', ['clippy', '--locked', '--workspace', '
 
 export async function tests() {
   const passed = passedFile('rust')
-  for (const name of fs.globSync('*.profraw', { cwd: FOLDER })) fs.rmSync(path.join(FOLDER, name))
+  // An older run's binaries would count as code that nothing covers.
+  run(cargoLlvmCov(), ['llvm-cov', 'clean', '--workspace'], { env: instrumented() })
   const cargo = spawn('cargo', ['test', '--locked', '--workspace', '--no-fail-fast'], { cwd: ROOT, env: build(), stdio: ['ignore', 'pipe', 'inherit'] })
   let printed = ''
   cargo.stdout.setEncoding('utf8').on('data', (chunk) => (printed += chunk)).pipe(process.stdout)
