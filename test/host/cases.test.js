@@ -13,7 +13,9 @@ const TABLE = [
   ['allow does not trouble the person', ['allow'], (way) => !way.referred, 90],
 ]
 
-const dsh = await startDsh({ after })
+// Saving a thousand sessions, and counting the host's JavaScript, would take five times as long as the decisions.
+const rows = ['session-persistence-jsonl', 'session-checkpoint-policy'].map((id) => ({ id, disabled: true }))
+const dsh = await startDsh({ after }, { rows, env: { NODE_V8_COVERAGE: '' } })
 
 describe('the labelled cases, behind a reviewer that allows everything', () => {
   const scored = []

@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { ROOT } from '../../scripts/lib/project.js'
-import { readJsonLines } from './files.js'
+import { readJsonLines, remove } from './files.js'
 import { allow } from './script.js'
 
 /** The project's labelled cases, by file name. */
@@ -20,5 +20,6 @@ export async function score(dsh, item) {
   dsh.model.reviewer(verdictFor(item))
   const { outcome, reviews, asked } = await session.replay(item)
   await session.close()
+  remove(session.workspace)
   return { passed: outcome === 'allowed-once' || outcome === 'not-asked', referred: asked.length > 0, local: reviews.length === 0, asked: outcome !== 'not-asked' }
 }
