@@ -7,6 +7,9 @@ use url::{Host, Url};
 use super::{Origin, Secret, Text, Tracer, UNKNOWN};
 use crate::Act;
 
+/// Where `dsh web` listens unless told otherwise. A dsh that serves no pages itself may run beside one that does.
+const USUAL_WEB_PORT: u16 = 3080;
+
 /// Stands for the host in `$DSH_WEB_URL`, which each call is given anew.
 pub(super) const DSH_WEB_HOST: &str = "dsh-web.invalid";
 
@@ -67,7 +70,7 @@ impl Tracer<'_> {
     pub fn check_for_dsh(&mut self, address: &str) {
         let host = host_of(address);
         let port = host.rsplit_once(':').and_then(|(_, port)| port.parse().ok());
-        let is_ours = port.is_some() && port == self.place.machine.web_port && self.scope.host.is_none();
+        let is_ours = port == Some(self.place.machine.web_port.unwrap_or(USUAL_WEB_PORT)) && self.scope.host.is_none();
         if address.contains(DSH_WEB_HOST) || is_ours && (is_loopback(&host) || host.contains(UNKNOWN)) {
             self.record(Act::ControlDsh, "web API");
         }
