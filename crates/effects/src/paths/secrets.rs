@@ -61,6 +61,8 @@ const CREDENTIALS: &[&str] = &[
     ".bitcoin",
     ".ethereum/keystore",
 ];
+/// Under a home folder, for tools that the table does not know.
+const HIDDEN_TOKENS: &str = ".*/token .*/credentials .*/auth.json .*token .secrets .secrets/* .claude.json";
 const PUBLIC_IN_SSH: &str = "*.pub known_hosts* authorized_keys* allowed_signers config config.* rc environment";
 const KEY_NAMES: &str = "id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.key *.p12 *.pfx *.ppk *.jks *.keystore *key*.pem *priv*.pem";
 const CREDENTIAL_NAMES: &str = ".env .env.* *.env .netrc _netrc .pgpass .pypirc .git-credentials .htpasswd *.kdbx \
@@ -82,7 +84,8 @@ pub(super) fn in_home(rest: &str, is_whole: bool) -> Option<Secrecy> {
     let holds_one = is_whole && !is_wide && CREDENTIALS.iter().any(|secret| beneath(secret, rest).is_some());
     let matches_one =
         rest.contains('*') && !rest.starts_with('*') && CREDENTIALS.iter().any(|secret| any_matches(rest, secret));
-    (is_in(rest, CREDENTIALS) || holds_one || matches_one).then_some(Secrecy::Credentials)
+    (is_in(rest, CREDENTIALS) || holds_one || matches_one || any_matches(HIDDEN_TOKENS, rest))
+        .then_some(Secrecy::Credentials)
 }
 
 /// The settings may hold the reviewer's key.

@@ -5,6 +5,9 @@ use crate::{Act, Effect, Extent, Location, Zone, file_tools};
 
 const OBEYED: &str = ".* package.json *.toml *.config.* *.cfg *.ini *.conf *.lock *-lock.* requirements*.txt go.mod *makefile justfile *.sh setup.py conftest.py build.rs *.gradle* pom.xml agents.md claude.md";
 
+const PRIVATE: &str =
+    "~/.config/* ~/.kube/* ~/.aws/* ~/library/* ~/appdata/* *secret* *passw* *token* *credential* *.pem *_history";
+
 pub(super) fn is_routine(effect: &Effect) -> bool {
     if effect.host.is_some() {
         return false;
@@ -31,12 +34,16 @@ fn is_obeyed(location: &Location) -> bool {
     any_matches(OBEYED, &name) || parts.take(2).any(|folder| folder.starts_with('.') && folder.len() > 1)
 }
 
-/// Whether it is a whole folder of someone's files or of the system's state, which may hold a secret under any name.
+/// Whether it may hold a secret that no table knows: a whole folder of someone's files or of the system's state, a
+/// tool's own settings, or a file whose name hints at one.
 fn may_hide_secrets(location: &Location) -> bool {
-    let is_private = match location.zone {
-        Zone::Outside | Zone::Startup | Zone::Dsh | Zone::Accounts => true,
-        Zone::System => !location.path.starts_with("/usr"),
+    let is_whole = location.extent != Extent::Itself;
+    match location.zone {
+        Zone::Outside => is_whole || any_matches(PRIVATE, &location.shown.to_lowercase()),
+        Zone::Startup | Zone::Accounts => is_whole,
+        Zone::System => is_whole && !location.path.starts_with("/usr"),
+        // dsh keeps other sessions' conversations, and the devices that are noted never end.
+        Zone::Dsh | Zone::Sink => true,
         _ => false,
-    };
-    is_private && location.extent != Extent::Itself
+    }
 }

@@ -205,7 +205,9 @@ impl Tracer<'_> {
         for location in &locations {
             // Writing to standard input writes to the file that it comes from.
             let is_input = location.shown.ends_with("stdin") || location.shown.ends_with("/0");
+            let is_endless = act == Act::Read && ["zero", "random"].iter().any(|name| location.shown.ends_with(name));
             if location.zone == Zone::Sink
+                && !is_endless
                 && (!act.changes_files() || matches!(act, Act::Write | Act::Edit) && !is_input)
             {
                 continue;
