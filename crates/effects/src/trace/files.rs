@@ -23,8 +23,10 @@ impl Tracer<'_> {
     /// Notes an act on a path. Pass [`Extent::Tree`] if it is recursive, else [`Extent::Itself`].
     pub fn touch(&mut self, act: Act, path: &Text, extent: Extent) -> Vec<Location> {
         let locations = self.note(act, path, extent);
-        if matches!(act, Act::Write | Act::Edit) {
-            self.remember(&locations, &Text::unknown());
+        match act {
+            Act::Write | Act::Edit => self.remember(&locations, &Text::unknown()),
+            Act::Delete => locations.iter().for_each(|location| self.check_for_uncommitted_work(location)),
+            _ => {}
         }
         locations
     }

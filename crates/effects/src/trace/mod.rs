@@ -25,6 +25,7 @@ mod run;
 mod scope;
 mod tasks;
 mod text;
+mod uncommitted;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
