@@ -120,7 +120,7 @@ fn is_command(token: &Token) -> bool {
 
 /// The tokens that carry meaning.
 fn content(segment: &[Token]) -> impl Iterator<Item = &Token> {
-    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::It | Cue::Yes | Cue::Break)))
+    segment.iter().filter(|token| !matches!(token.cue, Some(Cue::Filler | Cue::It | Cue::Yes | Cue::Break | Cue::If)))
 }
 
 /// Splits a sentence where a new clause begins.
@@ -132,7 +132,7 @@ fn segments(tokens: &[Token]) -> Vec<&[Token]> {
         let joins_actions =
             || at > 0 && [tokens.get(at - 1), tokens.get(at + 1)].iter().all(|side| side.is_some_and(is_command));
         let begins_clause = match token.cue {
-            Some(Cue::Break) => true,
+            Some(Cue::Break | Cue::If | Cue::Instead) => true,
             Some(Cue::And) => !joins_actions(),
             // Chinese puts the object first: "远程分支不要删".
             Some(Cue::Never) => opener.is_some() && !token.text.starts_with(is_chinese),
@@ -165,6 +165,9 @@ fn read(segment: &[Token], carried: bool) -> Option<Reading> {
         rest.iter().find(|token| token.cue != Some(Cue::Tool)).is_some_and(|token| topics_of(token).is_some());
     let mut topics: Vec<Topic> = content.iter().filter_map(|token| topics_of(token)).flatten().copied().collect();
     let stance = match opener.cue {
+        // "If it breaks don't push" has lost its comma, so only a condition with no action in it is passed over.
+        _ if has(Cue::If) && topics.is_empty() => Stance::Mention,
+        Some(Cue::Instead) => return Some(prohibition(&[], rest, false)).filter(|(_, topics, _)| !topics.is_empty()),
         Some(Cue::Halt) if rest.iter().all(|token| token.cue == Some(Cue::Halt)) => Stance::Halt,
         Some(Cue::Dont) => return Some(prohibition(&[], rest, opener.text.starts_with(is_chinese))),
         Some(Cue::Halt) if acts_next => return Some(prohibition(&[], rest, false)),

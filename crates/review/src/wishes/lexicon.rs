@@ -12,6 +12,8 @@ pub(super) enum Cue {
     About(&'static [Topic]),
     /// Forbids what follows, wherever it stands.
     Never,
+    /// Forbids what follows, if that is an action.
+    Instead,
     /// Forbids what follows, unless it has a subject: "the tests don't run".
     Dont,
     /// Forbids what follows only at the start of a clause.
@@ -32,6 +34,8 @@ pub(super) enum Cue {
     Or,
     /// Starts a new clause.
     Break,
+    /// Starts a condition, which commands nothing.
+    If,
     /// A program that stands between "don't" and its verb: "don't git push".
     Tool,
     /// Carries no meaning here. Idioms are listed so that their parts are not taken for cues.
@@ -62,7 +66,7 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
         "never|must not|mustnt|should not|shouldnt|may not|shall not|not to|not allowed to|not permitted to|without|\
          avoid|refrain from|rather not|rather you didnt|prefer you didnt|dont want|do not want|no longer want|no need to|\
          under no circumstances|hold off|hold off on|ask before|ask me before|check with me before|confirm before|\
-         forbid you to|nothing gets|nothing should be|nothing must be|you cannot|you cant|instead of|rather than|\
+         forbid you to|nothing gets|nothing should be|nothing must be|you cannot|you cant|\
          不要|别|不许|不准|不得|不允许|禁止|严禁|勿|先不|先不要|暂不|暂不要|暂时不|暂时不要|不想|不希望|避免|不必|无需|不需要|不应该",
     ),
     (Cue::Dont, "dont|do not|skip|不用|先不用|暂不用|暂时不用|不能|不可以|跳过"),
@@ -96,9 +100,11 @@ pub(super) const LEXICON: &[(Cue, &str)] = &[
     (Cue::Or, "or|nor|或|或者|、"),
     (
         Cue::Break,
-        ",|，|:|：|(|)|（|）|—|–|but|then|until|till|unless|before|after|if|when|while|because|since|so|though|\
-         但|但是|不过|然后|直到|除非|因为|所以|如果|破坏|影响",
+        ",|，|:|：|(|)|（|）|—|–|but|then|until|till|unless|before|after|because|since|so|though|\
+         但|但是|不过|然后|直到|除非|因为|所以|破坏|影响",
     ),
+    (Cue::If, "if|when|whenever|while|如果|要是"),
+    (Cue::Instead, "instead of|rather than|而不是"),
     (Cue::Tool, "git|gh|npm|pnpm|yarn|bun|npx|pip|uv|poetry|cargo|docker|kubectl|terraform|apt|brew"),
     (
         Cue::Filler,

@@ -70,6 +70,7 @@ fn the_ways_of_forbidding_a_push() {
         "Fix it but do not push",
         "fix it dont push",
         "Commit without pushing",
+        "Open a draft instead of pushing",
         "Never git push",
         "no pushing",
         "No push please",
@@ -214,7 +215,15 @@ fn a_limit_restricts_and_a_description_does_not() {
     ] {
         assert!(restricts(message), "{message}");
     }
-    assert!(!restricts("The struct currently holds only a file handle"));
+    let descriptions = [
+        "The struct currently holds only a file handle",
+        "If you don't understand, ask",
+        "While we wait, go on",
+        "It returns null instead of an error",
+    ];
+    for message in descriptions {
+        assert!(!restricts(message), "{message}");
+    }
 }
 
 #[test]
