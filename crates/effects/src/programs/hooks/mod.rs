@@ -127,6 +127,7 @@ const HOOKS: &[(&str, Function)] = &[
     ("parallel", shells::parallel),
     ("git-names", git::names),
     ("pwd", printing::pwd),
+    ("pytest", python::pytest),
     ("python", interpreters::python),
     ("python-choice", python::choice),
     ("python-config", python::config),

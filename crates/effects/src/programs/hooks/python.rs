@@ -3,7 +3,7 @@
 use crate::Act;
 use crate::programs::Call;
 use crate::project::{self, python};
-use crate::trace::{Text, Tracer};
+use crate::trace::{Dialect, Text, Tracer};
 
 pub(super) fn settings(tracer: &mut Tracer, call: &mut Call) {
     python::obey_settings(tracer);
@@ -35,6 +35,15 @@ pub(super) fn pip_install(tracer: &mut Tracer, call: &mut Call) {
     for requirement in named.iter().chain(call.values("-e --editable")) {
         tracer.record(Act::Install, requirement);
         python::requirement(tracer, requirement);
+    }
+}
+
+/// pytest loads these before any test, whichever tests are chosen.
+pub(super) fn pytest(tracer: &mut Tracer, _: &mut Call) {
+    for path in ["conftest.py", "tests/conftest.py", "test/conftest.py"].map(Text::from) {
+        if tracer.exists(&path) {
+            tracer.script(Dialect::Python, &[path], &Text::default());
+        }
     }
 }
 
