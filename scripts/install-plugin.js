@@ -5,7 +5,10 @@ import { pluginHome } from '../lib/loader/layout.js'
 import { TO_STDERR, main, run, works } from './lib/project.js'
 import { dshScript, node, toolPath } from './lib/toolchain.js'
 
-/** The person's own dsh and pnpm where they have them, since a profile stays with the pnpm that made it. */
+/**
+ * The person's own dsh and pnpm where they have them, since a profile stays with the pnpm that made it.
+ * @param {string[]} args
+ */
 function dsh(args) {
   const options = works('pnpm', ['--version']) ? {} : { env: { ...process.env, PATH: toolPath() } }
   if (works('dsh', ['--version'])) run('dsh', args, options)

@@ -6,6 +6,7 @@ import { PLATFORMS, addonFile } from '../lib/loader/platform.js'
 import { buildAddon, hostPlatform } from './lib/addon.js'
 import { ROOT, main } from './lib/project.js'
 
+/** @param {string} platform */
 const placeOf = (platform) => path.join(ROOT, addonFile(platform))
 
 await main(() => {

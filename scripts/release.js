@@ -19,6 +19,7 @@ async function addon() {
   if (code !== 0) throw new Error(`the addon loads, but \`explain\` ends with ${code}`)
 }
 
+/** @param {string} platform */
 function readPlatformPackage(platform) {
   const folder = path.join(PLATFORM_PACKAGES, platform)
   const manifest = { ...readJson(path.join(folder, 'package.json')), version: MANIFEST.version }
@@ -26,7 +27,11 @@ function readPlatformPackage(platform) {
   return { folder, manifest }
 }
 
-/** The optional dependencies are added only now, as pnpm 12 refuses to install a package that names unpublished ones. */
+/**
+ * The optional dependencies are added only now, as pnpm 12 refuses to install a package that names unpublished ones.
+ * @param {string} tag
+ * @param {string} url
+ */
 function prepare(tag, url) {
   if (tag !== `v${MANIFEST.version}`) throw new Error(`the tag is ${tag}, but the package's version is ${MANIFEST.version}`)
   const packages = fs.readdirSync(PLATFORM_PACKAGES).map(readPlatformPackage)
@@ -42,6 +47,6 @@ function prepare(tag, url) {
 await main(() => {
   const [step, ...args] = process.argv.slice(2)
   if (step === 'addon') return addon()
-  if (step === 'prepare' && args.length === 2) return prepare(...args)
+  if (step === 'prepare' && args.length === 2) return prepare(args[0], args[1])
   throw new Error('usage: release.js addon | prepare <tag> <repository>')
 })

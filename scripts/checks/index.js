@@ -7,7 +7,10 @@ import * as javascript from './javascript.js'
 import { RESULTS, emptyFolder } from './results.js'
 import * as rust from './rust.js'
 
-/** Quickest first. The last three read what `rust`, `node` and `install` leave in `coverage/`. */
+/**
+ * Quickest first. The last three read what `rust`, `node` and `install` leave in `coverage/`.
+ * @type {Record<string, () => unknown>}
+ */
 const STEPS = {
   format: rust.format,
   lint: () => runDevTool('eslint', ['--max-warnings', '0', '.']),
@@ -23,6 +26,7 @@ const STEPS = {
   behaviours,
 }
 
+/** @param {string} name */
 async function runStep(name) {
   console.log(`\n== ${name}`)
   const started = Date.now()
@@ -30,7 +34,7 @@ async function runStep(name) {
   try {
     await STEPS[name]()
   } catch (thrown) {
-    error = thrown
+    error = /** @type {Error} */ (thrown)
     console.error(`error: ${error.message}`)
   }
   return { name, error, seconds: Math.round((Date.now() - started) / 1000) }

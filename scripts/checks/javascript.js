@@ -15,6 +15,11 @@ const HANG_MS = 15 * 60_000
 const RAW = path.join(RESULTS, 'v8-raw')
 const ROOT_URL = `${pathToFileURL(ROOT).href}/`
 
+/**
+ * @param {string} step
+ * @param {string[]} files
+ * @param {NodeJS.ProcessEnv} [env]
+ */
 function runTests(step, files, env) {
   installDevDependencies()
   dshScript()
@@ -31,13 +36,19 @@ export function tests() {
 
 export const installTests = () => runTests('install', [INSTALL_TESTS])
 
-/** Tests run installed copies of the package. This credits each copy's script to the checkout's, and drops all others. */
+/**
+ * Tests run installed copies of the package. This credits each copy's script to the checkout's, and drops all others.
+ * @param {{ result: { url: string }[] }} report
+ */
 function ownScripts({ result }) {
   const scripts = result.map((script) => ({ ...script, url: script.url.replace(new RegExp(`^.*/node_modules/${MANIFEST.name}/`), () => ROOT_URL) }))
   return scripts.filter(({ url }) => url === `${ROOT_URL}index.js` || url.startsWith(`${ROOT_URL}lib/`))
 }
 
-/** A process that a test killed may have left half a file. */
+/**
+ * A process that a test killed may have left half a file.
+ * @param {string} file
+ */
 function readReport(file) {
   try {
     return readJson(file)

@@ -6,13 +6,17 @@ import { ROOT } from '../lib/project.js'
 export const RESULTS = path.join(ROOT, 'coverage')
 const PASSED = path.join(RESULTS, 'passed')
 
+/** @param {string} folder */
 export function emptyFolder(folder) {
   fs.rmSync(folder, { recursive: true, force: true })
   fs.mkdirSync(folder, { recursive: true })
   return folder
 }
 
-/** An empty file for a step's passed tests, one name a line. */
+/**
+ * An empty file for a step's passed tests, one name a line.
+ * @param {string} step
+ */
 export function passedFile(step) {
   fs.mkdirSync(PASSED, { recursive: true })
   fs.writeFileSync(path.join(PASSED, step), '')

@@ -14,6 +14,7 @@ import { RESULTS, passedFile } from './results.js'
 const FOLDER = path.join(TARGET, 'checks')
 const plain = () => ({ ...process.env, CARGO_TARGET_DIR: FOLDER, CARGO_INCREMENTAL: '0' })
 
+/** @returns {NodeJS.ProcessEnv} */
 function instrumented() {
   const env = { ...plain(), ...llvmTools() }
   const lines = output(cargoLlvmCov(), ['llvm-cov', 'show-env'], { env, stdio: 'pipe' }).matchAll(/^(\w+)='?(.*?)'?$/gm)
@@ -54,7 +55,7 @@ export async function tests() {
 
 export function coverage() {
   // A process that a test killed may have left half a profile.
-  const report = (...args) => run(cargoLlvmCov(), ['llvm-cov', 'report', '--failure-mode=all', ...args], { env: instrumented() })
+  const report = (/** @type {string[]} */ ...args) => run(cargoLlvmCov(), ['llvm-cov', 'report', '--failure-mode=all', ...args], { env: instrumented() })
   report('--html', '--output-dir', path.join(RESULTS, 'rust'))
   report('--fail-under-lines', '95')
 }

@@ -4,16 +4,22 @@ import { ROOT, TO_STDERR, output, run } from './project.js'
 
 export const TARGET = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target')
 
-/** Where cargo leaves the `debug` or `release` addon. */
+/**
+ * Where cargo leaves the `debug` or `release` addon.
+ * @param {'debug' | 'release'} profile
+ */
 export const libraryOf = (profile) => path.join(TARGET, profile, LIBRARY)
 
 /** The platform that this machine's Rust builds for. */
 export function hostPlatform() {
-  const abi = output('rustc', ['--print', 'host-tuple']).trim().split('-').at(-1)
+  const abi = /** @type {string} */ (output('rustc', ['--print', 'host-tuple']).trim().split('-').at(-1))
   return PLATFORMS.find((platform) => platform.endsWith(abi)) ?? PLATFORMS[0]
 }
 
-/** Builds the `debug` or `release` addon, and returns its path. */
+/**
+ * Builds the `debug` or `release` addon, and returns its path.
+ * @param {'debug' | 'release'} profile
+ */
 export function buildAddon(profile) {
   run('cargo', ['build', '--locked', '-p', 'auto-review-node', '--target-dir', TARGET, ...(profile === 'release' ? ['--release'] : [])], TO_STDERR)
   return libraryOf(profile)

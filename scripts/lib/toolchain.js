@@ -11,11 +11,14 @@ const PNPM = { 10: '10.34.11', 12: '12.31.0' }
 /** dsh boots only with the framework versions that it was released with, which this manifest and lockfile pin. */
 const DSH_PINS = ['package.json', 'pnpm-lock.yaml'].map((name) => path.join(ROOT, 'scripts/dsh', name))
 
+/** @param {(string | Buffer)[]} parts */
 export const digest = (parts) => parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex').slice(0, 12)
 
 /**
  * The folder `.tools/<name>`, which `fill` makes unless it exists. It appears whole or not at all,
  * so an interrupted install, or two at once, does no harm.
+ * @param {string} name
+ * @param {(draft: string) => void} fill
  */
 export function cached(name, fill) {
   const folder = path.join(TOOLS, name)
@@ -33,6 +36,11 @@ export function cached(name, fill) {
   return folder
 }
 
+/**
+ * @param {string} name
+ * @param {string} version
+ * @param {string} flag
+ */
 function fromNpm(name, version, flag) {
   const folder = cached(`${name}-${version}`, (draft) => {
     console.error(`Installing ${name} ${version} into .tools/`)
@@ -49,7 +57,10 @@ export function node() {
   return path.join(fromNpm(name, NODE, '--ignore-scripts'), name, 'bin', platform === 'win32' ? 'node.exe' : 'node')
 }
 
-/** A PATH that leads with that Node and with pnpm 10 or 12. The latter links its native binary in an install script. */
+/**
+ * A PATH that leads with that Node and with pnpm 10 or 12. The latter links its native binary in an install script.
+ * @param {keyof typeof PNPM} [pnpm]
+ */
 export function toolPath(pnpm = 10) {
   return pathWith(path.dirname(node()), path.join(fromNpm('pnpm', PNPM[pnpm], `--ignore-scripts=${pnpm === 10}`), '.bin'))
 }

@@ -9,7 +9,7 @@ test('the demo shows each kind of decision, says that the model is scripted, and
   t.after(() => remove(home))
   const env = { ...process.env, HOME: home, DSH_HOME: home, NO_COLOR: '1', AUTO_REVIEW_TEST_ADDON: addonLibrary() }
 
-  const { code, stdout, stderr } = await launch(['scripts/demo.js'], { cwd: ROOT, env }).exited
+  const { code, stdout, stderr } = await launch(['test/showcase/demo.js'], { cwd: ROOT, env }).exited
 
   assert.equal(code, 0, stderr)
   assert.match(stdout, /The model is scripted/)

@@ -2,9 +2,9 @@
 // and a font with Chinese characters. With `--dark` or `--to FOLDER` it takes pictures to look at instead.
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { allow, deny, escalate, refer, writeFiles } from '../test/support/index.js'
-import { startWeb } from '../test/web/support/web.js'
-import { ROOT } from './lib/project.js'
+import { allow, deny, escalate, refer, writeFiles } from '../support/index.js'
+import { startWeb } from '../web/support/web.js'
+import { ROOT } from '../../scripts/lib/project.js'
 
 const STORIES = {
   en: {

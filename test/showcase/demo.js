@@ -1,9 +1,9 @@
 // Plays a short agent session in a throwaway real dsh, and prints what the plugin decides.
 import path from 'node:path'
 import { styleText } from 'node:util'
-import { Dsh, allow, bash, copyPackage, createHome, deny, escalate, npmProject, placeAddon, readCredentials, refer, wipeHome } from '../test/support/index.js'
-import { buildAddon } from './lib/addon.js'
-import { MANIFEST, main, output } from './lib/project.js'
+import { Dsh, allow, bash, copyPackage, createHome, deny, escalate, npmProject, placeAddon, readCredentials, refer, wipeHome } from '../support/index.js'
+import { buildAddon } from '../../scripts/lib/addon.js'
+import { MANIFEST, main, output } from '../../scripts/lib/project.js'
 
 const DECIDERS = { whitelist: 'the rules', critical: 'the rules', blocklist: 'the rules', reuse: 'an earlier verdict', model: 'the reviewer' }
 const COLOURS = { allow: 'green', refer: 'yellow', deny: 'red' }
