@@ -3,22 +3,35 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright-core'
+import { runDevTool } from '../../../scripts/lib/programs.js'
 import { MANIFEST, ROOT } from '../../../scripts/lib/project.js'
+import { TOOLS } from '../../../scripts/lib/toolchain.js'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 
-/** The browser that `CHROMIUM` names, else one on PATH, else the installed Chrome. */
+/** Playwright's own Chromium, in `.tools/`. Its installer takes a lock, and does nothing once the browser is there. */
+function ownChromium() {
+  process.env.PLAYWRIGHT_BROWSERS_PATH = path.join(TOOLS, 'playwright')
+  runDevTool('playwright-core', ['install', '--no-shell', '--no-progress', 'chromium'])
+  return { channel: 'chromium' }
+}
+
+/** The browser that `CHROMIUM` names, else one on PATH, else Playwright's. */
 function whichBrowser() {
   const folders = process.env.PATH.split(path.delimiter)
   const executablePath = process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync)
-  return executablePath ? { executablePath } : { channel: 'chrome' }
+  return executablePath ? { executablePath } : ownChromium()
 }
 
-export function launchBrowser() {
-  return chromium.launch({ ...whichBrowser(), args: ['--disable-gpu', '--disable-quic'] }).catch((cause) => {
-    throw new Error('These tests need Chromium or Chrome: install one, or name it in CHROMIUM.', { cause })
-  })
+export async function launchBrowser() {
+  try {
+    const browser = whichBrowser()
+    // Only now, as Playwright reads PLAYWRIGHT_BROWSERS_PATH when it loads.
+    const { chromium } = await import('playwright-core')
+    return await chromium.launch({ ...browser, args: ['--disable-gpu', '--disable-quic'] })
+  } catch (cause) {
+    throw new Error('These tests need Chromium or Chrome: install one on PATH (on Debian, `apt-get install chromium`), or name it in CHROMIUM.', { cause })
+  }
 }
 
 /** Our scripts are served as they are written, so an address stands for a source file. */
