@@ -69,6 +69,9 @@ export interface Referral {
   settle(outcome: Json<string>): Promise<Json<Conclusion>>
 }
 
+/** `null` if the request is not ours to answer. */
+export type Answer = Json<Conclusion> | Referral | null
+
 export interface Session {
   /** `true` asks for `anticipate`. */
   observe(event: Json<Event>): boolean
@@ -76,8 +79,8 @@ export interface Session {
   /** `null` if the guard need not look at the call. */
   announce(id: string, tool: string, args: string, hook: string | undefined, scene: Json<Scene>):
     Promise<Json<{ ask?: string, deny?: Conclusion } | null>> | null
-  /** `null` if the request is not ours to answer. */
-  answer(callId: string, tool: string, reason: string, scene: Json<Scene>): Promise<Json<Conclusion> | Referral | null>
+  /** Takes the local steps. */
+  receive(callId: string, tool: string, reason: string, scene: Json<Scene>): Promise<Answer | { finish(): Promise<Answer> }> | null
   command(name: string, input: string, scene: Json<Scene>): Promise<Json<Reply>>
   panel(scene: Json<Scene>): Json<any>
   cancel(callId: string): void

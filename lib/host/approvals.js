@@ -1,8 +1,8 @@
 // The three moments of a call: before it runs, when it asks for approval, and when its result is made.
 import { fromJson, toJson } from './json.js'
-import { isSubCall, messageFor, showReason } from './versions.js'
+import { messageFor, showReason } from './versions.js'
 
-/** @import { Conclusion, Json, Outcome, Referral } from '../addon.js' */
+/** @import { Answer, Conclusion, Outcome } from '../addon.js' */
 /** @import { Plugin } from './plugin.js' */
 /** @import { Followed } from './session.js' */
 /** @import { Agent, ApprovalRequest, Gate, Report, ToolCall } from './types.js' */
@@ -31,7 +31,7 @@ export async function answer(plugin, request, next) {
  * @param {Plugin} plugin
  * @param {ApprovalRequest} request
  * @param {string} callId
- * @returns {Promise<{ followed: Followed, answer: Json<Conclusion> | Referral | null } | undefined>}
+ * @returns {Promise<{ followed: Followed, answer: Answer } | undefined>}
  */
 async function ask(plugin, { agent, toolName, reason = '', signal }, callId) {
   const followed = plugin.follow(agent.session)
@@ -39,7 +39,8 @@ async function ask(plugin, { agent, toolName, reason = '', signal }, callId) {
   const cancel = () => followed.native.cancel(callId)
   signal?.addEventListener('abort', cancel)
   try {
-    return { followed, answer: await followed.native.answer(callId, toolName, reason, sceneOf(plugin, followed, agent, toolName, callId)) }
+    const local = await followed.native.receive(callId, toolName, reason, plugin.callScene(followed, agent, toolName, callId))
+    return { followed, answer: local && typeof local === 'object' && 'finish' in local ? await local.finish() : local }
   } finally {
     signal?.removeEventListener('abort', cancel)
   }
@@ -73,7 +74,7 @@ export async function guard(plugin, call, next) {
   try {
     followed = plugin.follow(agent.session)
     const hook = theirs.kind === 'ask' ? theirs.reason ?? '' : undefined
-    const looking = followed?.native.announce(callId, name, argumentsOf(call), hook, sceneOf(plugin, followed, agent, name, callId))
+    const looking = followed?.native.announce(callId, name, argumentsOf(call), hook, plugin.callScene(followed, agent, name, callId))
     if (looking) ours = await looking.then(fromJson, (error) => ({ ask: `Auto Review: ${error}` }))
   } catch (error) {
     plugin.warn(error)
@@ -108,18 +109,6 @@ function keep(followed, agent, callId, conclusion) {
   decidedFor.set(agent, followed)
   followed.conclusions.set(callId, conclusion)
   return conclusion
-}
-
-/**
- * A shell that outlives its calls takes no `workdir`.
- * @type {(plugin: Plugin, followed: Followed, agent: Agent, tool: string, callId: string) => string}
- */
-function sceneOf(plugin, followed, agent, tool, callId) {
-  const [isShell, subCall] = [tool === 'bash' || tool === 'pwsh', isSubCall(callId)]
-  return followed.recall(`${isShell && tool} ${subCall}`, () => {
-    const parameters = isShell && plugin.ctx.tools.get?.(tool, agent)?.parameters?.properties
-    return plugin.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir, subCall })
-  })
 }
 
 /**

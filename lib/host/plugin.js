@@ -1,11 +1,12 @@
 // The plugin's life in dsh: it loads the addon, hands it the settings, and follows each session.
+import { setImmediate } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { loadAddon } from '../loader/index.js'
 import { fromJson, toJson } from './json.js'
 import { modelChannel } from './models.js'
 import { Followed } from './session.js'
 import { bindSettings } from './settings.js'
-import { chosenLanguage } from './versions.js'
+import { chosenLanguage, isSubCall } from './versions.js'
 
 /** @import { Addon, Engine, Language, Scene } from '../addon.js' */
 /** @import { Agent, Context, HostEvent, HostSession } from './types.js' */
@@ -78,6 +79,21 @@ export class Plugin {
   scene(followed, agent, more) {
     const route = followed.session.requestHeader?.()?.config ?? agent?.options
     return this.hostScene({ ...followed.scene(), ...route?.model && { route: { provider: route.provider, model: route.model } }, ...more })
+  }
+
+  /**
+   * The scene of one call. A shell that outlives its calls is one that takes no `workdir`.
+   * @param {Followed} followed
+   * @param {Agent} agent
+   * @param {string} tool
+   * @param {string} callId
+   */
+  callScene(followed, agent, tool, callId) {
+    const [isShell, subCall] = [tool === 'bash' || tool === 'pwsh', isSubCall(callId)]
+    return followed.recall(`${isShell && tool} ${subCall}`, () => {
+      const parameters = isShell && this.ctx.tools.get?.(tool, agent)?.parameters?.properties
+      return this.scene(followed, agent, { persistentShell: Boolean(parameters) && !parameters.workdir, subCall })
+    })
   }
 
   /** @param {Scene} [scene] */
@@ -154,12 +170,22 @@ export class Plugin {
     try {
       const followed = this.#open(session)
       if (followed?.catchUp(event)) followed.native.anticipate(this.scene(followed))
+      if (followed && event.type === 'user/message') setImmediate().then(() => this.#prepare(followed)).catch(this.warn)
     } catch (error) {
       // With a gap in its evidence the session must not be judged. From now on only a request reads its history.
       this.#unreadable.add(session)
       this.#forget(session)
       this.warn(error)
     }
+  }
+
+  /**
+   * Does ahead, while the model writes, what the turn's first call would wait for.
+   * @param {Followed} followed
+   */
+  #prepare(followed) {
+    const agent = this.ctx.get('agents')?.get(followed.session.id)
+    if (agent) this.callScene(followed, agent, process.platform === 'win32' ? 'pwsh' : 'bash', '')
   }
 
   /** @param {HostSession} session */

@@ -5,6 +5,7 @@
 // The items are exported to JavaScript, which passes owned values and has no use for `Debug`.
 #![allow(missing_debug_implementations, clippy::needless_pass_by_value)]
 
+mod blocking;
 mod engine;
 mod log;
 mod models;
@@ -16,7 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::engine::Engine;
-pub use self::session::{Referral, Session};
+pub use self::session::{Deliberation, Referral, Session};
 
 /// The runtime only waits for reviewers, so one thread serves it, however many cores there are.
 #[module_init]

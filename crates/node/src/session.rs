@@ -1,12 +1,13 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use napi::bindgen_prelude::{AsyncTask, Either, spawn};
-use napi::{Env, Error, Result, Task};
+use napi::{Error, Result};
 use napi_derive::napi;
+use parking_lot::Mutex;
 use review::{Answer, Call, Gate, Request};
 use serde_json::{Value, json};
 
+use crate::blocking::Blocking;
 use crate::{parse, text};
 
 #[napi]
@@ -33,32 +34,34 @@ impl Session {
         arguments: String,
         hook: Option<String>,
         scene: String,
-    ) -> Result<Option<AsyncTask<Blocking>>> {
+    ) -> Result<Option<AsyncTask<Blocking<String>>>> {
         let guard = self.0.announce(Call::from_json(id, tool, &arguments), hook, parse(&scene)?);
         Ok(guard.map(|guard| {
-            Blocking::task(|| match guard() {
-                Gate::Pass => Value::Null,
-                Gate::Ask(reason) => json!({ "ask": reason }),
-                Gate::Deny(conclusion) => json!({ "deny": conclusion }),
+            Blocking::task(|| {
+                text(match guard() {
+                    Gate::Pass => Value::Null,
+                    Gate::Ask(reason) => json!({ "ask": reason }),
+                    Gate::Deny(conclusion) => json!({ "deny": conclusion }),
+                })
             })
         }))
     }
 
-    #[napi]
-    pub async fn answer(
+    #[napi(catch_unwind)]
+    pub fn receive(
         &self,
         call_id: String,
         tool: String,
         reason: String,
         scene: String,
-    ) -> Result<Option<Either<Referral, String>>> {
-        Ok(match Arc::clone(&self.0).answer(Request { call_id, tool, reason }, parse(&scene)?).await {
-            Answer::Pass => None,
-            Answer::Referred(referral) => {
-                Some(Either::A(Referral { prompt: referral.prompt.clone(), unsettled: Some(referral) }))
-            }
-            Answer::Given(conclusion) => Some(Either::B(text(conclusion)?)),
-        })
+    ) -> Result<Option<AsyncTask<Blocking<AnsweredOrOpen>>>> {
+        let local_steps = self.0.receive(Request { call_id, tool, reason }, parse(&scene)?);
+        Ok(local_steps.map(|steps| {
+            Blocking::task(|| match steps() {
+                Ok(answer) => answered(answer).map(Either::A),
+                Err(deliberation) => Ok(Either::B(Deliberation(Mutex::new(Some(deliberation))))),
+            })
+        }))
     }
 
     #[napi]
@@ -92,32 +95,34 @@ pub struct Referral {
 #[napi]
 impl Referral {
     #[napi(catch_unwind)]
-    pub fn settle(&mut self, outcome: String) -> Result<AsyncTask<Blocking>> {
+    pub fn settle(&mut self, outcome: String) -> Result<AsyncTask<Blocking<String>>> {
         let outcome = parse(&outcome)?;
         let referral = self.unsettled.take().ok_or_else(|| Error::from_reason("the referral is already settled"))?;
-        Ok(Blocking::task(move || json!(referral.settle(outcome))))
+        Ok(Blocking::task(move || text(referral.settle(outcome))))
     }
 }
 
-/// Work for Node's own thread pool, which is one hand-over nearer than the async runtime's.
-pub struct Blocking(Option<Box<dyn FnOnce() -> Value + Send>>);
+#[napi]
+pub struct Deliberation(Mutex<Option<Box<review::Deliberation>>>);
 
-impl Blocking {
-    fn task(work: impl FnOnce() -> Value + Send + 'static) -> AsyncTask<Self> {
-        AsyncTask::new(Self(Some(Box::new(work))))
+#[napi]
+impl Deliberation {
+    #[napi]
+    pub async fn finish(&self) -> Result<Answered> {
+        let deliberation = self.0.lock().take().ok_or_else(|| Error::from_reason("the deliberation has begun"))?;
+        answered(deliberation.finish().await)
     }
 }
 
-impl Task for Blocking {
-    type Output = String;
-    type JsValue = String;
+type Answered = Option<Either<Referral, String>>;
+type AnsweredOrOpen = Either<Answered, Deliberation>;
 
-    fn compute(&mut self) -> Result<String> {
-        let done = self.0.take().and_then(|work| catch_unwind(AssertUnwindSafe(work)).ok());
-        done.map(|value| value.to_string()).ok_or_else(|| Error::from_reason("the addon panicked"))
-    }
-
-    fn resolve(&mut self, _: Env, output: String) -> Result<String> {
-        Ok(output)
-    }
+fn answered(answer: Answer) -> Result<Answered> {
+    Ok(match answer {
+        Answer::Pass => None,
+        Answer::Referred(referral) => {
+            Some(Either::A(Referral { prompt: referral.prompt.clone(), unsettled: Some(referral) }))
+        }
+        Answer::Given(conclusion) => Some(Either::B(text(conclusion)?)),
+    })
 }

@@ -27,7 +27,7 @@ pub use call::{Call, Sandbox, parse_json};
 pub use decision::{Scene, Source, failure};
 pub use effects::Language;
 pub use engine::Engine;
-pub use session::{Answer, Conclusion, Gate, Notice, Outcome, Referral, Request, Role, Session};
+pub use session::{Answer, Conclusion, Deliberation, Gate, Notice, Outcome, Referral, Request, Role, Session};
 pub use settings::Settings;
 pub use text::{visible, visible_json};
 pub use transcript::{Event, Message};

@@ -63,6 +63,7 @@ struct Inquiry {
     cancelled: CancellationToken,
 }
 
+#[derive(Debug)]
 enum Progress {
     Done(Answer),
     Consult(Question),
@@ -70,23 +71,59 @@ enum Progress {
     Overtaken,
 }
 
-impl Session {
-    pub async fn answer(self: Arc<Self>, request: Request, scene: Scene) -> Answer {
-        let Some(regime) = self.regime_for(&request.tool, &scene) else { return Answer::Pass };
-        let (inquiry, is_resolved) = self.inquire(request, scene);
-        if !is_resolved {
-            return off_thread(move || {
-                inquiry.give(Record::new(inquiry.examine(regime), Decision::deny(Grounds::Unresolved), inquiry.began))
-            })
-            .await;
-        }
-        let deadline = inquiry.began + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+/// A request that the local steps left open.
+#[derive(Debug)]
+pub struct Deliberation {
+    inquiry: Arc<Inquiry>,
+    progress: Progress,
+    deadline: Instant,
+}
+
+impl Deliberation {
+    pub async fn finish(self: Box<Self>) -> Answer {
+        let Self { inquiry, progress, deadline } = *self;
         tokio::select! {
             biased;
             () = inquiry.turn.cancelled() => Answer::Pass,
             () = inquiry.cancelled.cancelled() => Answer::Pass,
-            answer = inquiry.deliberate(deadline) => answer,
+            answer = inquiry.deliberate(progress, deadline) => answer,
         }
+    }
+}
+
+impl Session {
+    pub async fn answer(self: Arc<Self>, request: Request, scene: Scene) -> Answer {
+        let Some(local_steps) = self.receive(request, scene) else { return Answer::Pass };
+        match off_thread(local_steps).await {
+            Ok(answer) => answer,
+            Err(deliberation) => deliberation.finish().await,
+        }
+    }
+
+    /// [`Self::answer`] in parts, for a caller with threads of its own: most answers then never touch the runtime.
+    ///
+    /// `None` if the request is not ours. The local steps that are returned block on files.
+    pub fn receive(
+        self: &Arc<Self>,
+        request: Request,
+        scene: Scene,
+    ) -> Option<impl FnOnce() -> Result<Answer, Box<Deliberation>> + use<>> {
+        let regime = self.regime_for(&request.tool, &scene)?;
+        let (inquiry, is_resolved) = self.inquire(request, scene);
+        let deadline = inquiry.began + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+        Some(move || {
+            if !is_resolved {
+                return Ok(inquiry.give(Record::new(
+                    inquiry.examine(regime),
+                    Decision::deny(Grounds::Unresolved),
+                    inquiry.began,
+                )));
+            }
+            match inquiry.decide_locally() {
+                Progress::Done(answer) => Ok(answer),
+                progress => Err(Box::new(Deliberation { inquiry, progress, deadline })),
+            }
+        })
     }
 
     pub(super) fn regime_for(&self, tool: &str, scene: &Scene) -> Option<Arc<Regime>> {
@@ -115,19 +152,20 @@ impl Session {
 }
 
 impl Inquiry {
-    async fn deliberate(self: &Arc<Self>, deadline: Instant) -> Answer {
-        for _ in 0..ROUNDS {
-            let mut progress = self.off_thread(Self::decide_locally).await;
-            if let Progress::Consult(question) = progress {
-                let case = Arc::clone(&question.case);
-                let opinion = self.session.consult(question, deadline).await;
-                progress = self.off_thread(|inquiry| inquiry.heed(case, opinion)).await;
-            }
-            if let Progress::Done(answer) = progress {
-                return answer;
-            }
+    async fn deliberate(self: &Arc<Self>, mut progress: Progress, deadline: Instant) -> Answer {
+        let mut rounds = 1..ROUNDS;
+        loop {
+            progress = match progress {
+                Progress::Done(answer) => return answer,
+                Progress::Consult(question) => {
+                    let case = Arc::clone(&question.case);
+                    let opinion = self.session.consult(question, deadline).await;
+                    self.off_thread(|inquiry| inquiry.heed(case, opinion)).await
+                }
+                Progress::Overtaken if rounds.next().is_some() => self.off_thread(Self::decide_locally).await,
+                Progress::Overtaken => return self.off_thread(Self::give_up).await,
+            };
         }
-        self.off_thread(Self::give_up).await
     }
 
     async fn off_thread<T: Send + 'static>(self: &Arc<Self>, work: impl FnOnce(&Self) -> T + Send + 'static) -> T {

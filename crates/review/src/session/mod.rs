@@ -23,7 +23,7 @@ use effects::{Language, Place, analyze};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-pub use self::answer::{Answer, Referral, Request};
+pub use self::answer::{Answer, Deliberation, Referral, Request};
 pub use self::conclusion::{Conclusion, Outcome};
 pub(crate) use self::denials::Denial;
 pub use self::guard::Gate;
