@@ -34,6 +34,8 @@ async function startUp() {
 async function withSessions(dsh) {
   for (let opened = 0; opened < 100; opened++) {
     const session = await dsh.open({ files: npmProject(dsh.home) })
+    // A host's first few hundred model calls cost it tens of megabytes, whether the agent or the reviewer makes them.
+    for (const said of ['Hello.', 'Look around.']) await session.turn(said)
     const calls = [escalate('npm install'), bash('git status'), escalate('npm test'), bash('ls src'), escalate('git push')]
     for (const call of calls) await session.replay({ ...call, user: ['Carry on with the next part of the checkout page, and test it.'] })
   }
@@ -47,5 +49,5 @@ export async function footprint() {
   }
   const row = (name) => ({ MB: rounded(median(megabytes[name])), 'MB added': rounded(median(megabytes[name]) - median(megabytes[BARE])) })
   const rows = { [BARE]: row(BARE), [PLAIN]: row(PLAIN), [OURS]: { ...row(OURS), 'ms added to the start': rounded(await startUp()) } }
-  return { title: 'Memory with 100 open sessions of five calls each (medians of 3), and loading the plugin (median of 7)', rows }
+  return { title: 'Memory with 100 open sessions of two turns and five calls each (medians of 3), and loading the plugin (median of 7)', rows }
 }

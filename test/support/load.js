@@ -15,8 +15,12 @@ function judge({ messages }) {
   return (request.includes('--once') ? request.includes('"granted":true') : said.includes('even')) ? allow() : deny()
 }
 
-async function playTurn(seat, isEven) {
-  const expect = async (call, allowed) => assert.equal((await seat.attempt(call)).outcome, allowed ? 'allowed-once' : 'rejected')
+async function playTurn(seat, isEven, pause) {
+  const expect = async (call, allowed) => {
+    await pause?.()
+    assert.equal((await seat.attempt(call)).outcome, allowed ? 'allowed-once' : 'rejected')
+  }
+  await pause?.()
   seat.append('turn/end', {})
   seat.say(isEven ? 'This session is even.' : 'This session is odd.')
   for (let count = 0; count < 8; count++) await expect(ROUTINE, true)
@@ -29,14 +33,14 @@ async function playTurn(seat, isEven) {
 }
 
 /** Makes at least `decisions` decisions, and throws on a wrong one. Yields how many are done after each round of turns. */
-export async function* load(installed, { sessions, decisions }) {
+export async function* load(installed, { sessions, decisions, pause }) {
   const policy = { maxAutoPerMinute: 0, maxAutoPerHour: 0 }
   const config = { policy, reviewer: { maxConcurrent: 64, timeoutMs: 300_000 }, breaker: { enabled: false } }
   const host = await StandIn.start(installed, { config, keepsLogs: false })
   host.reviewer = judge
   const seats = Array.from({ length: sessions }, () => host.open())
   for (let done = 0; done < decisions;) {
-    await Promise.all(seats.map((seat, index) => playTurn(seat, index % 2 === 0)))
+    await Promise.all(seats.map((seat, index) => playTurn(seat, index % 2 === 0, pause)))
     yield done += TURN * sessions
   }
   await host.fiber.dispose()
