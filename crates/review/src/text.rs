@@ -72,8 +72,10 @@ pub(crate) fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
 pub(crate) fn as_sentence(phrase: &str, language: Language) -> String {
     let mut sentence = phrase.to_owned();
     // A setting's name keeps its spelling.
-    let begins_with_word =
-        phrase.split(' ').next().is_some_and(|word| word.chars().all(|letter| letter.is_ascii_lowercase()));
+    let begins_with_word = phrase
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-'));
     if let Some(first) = sentence.get_mut(..1).filter(|_| begins_with_word && language == Language::En) {
         first.make_ascii_uppercase();
     }
@@ -111,6 +113,12 @@ mod tests {
         let shown = visible_json(&serde_json::to_string_pretty(&value).unwrap());
         assert!(shown.is_ascii());
         assert_eq!(serde_json::from_str::<serde_json::Value>(&shown).unwrap(), value);
+    }
+
+    #[test]
+    fn a_sentence_gets_its_capital_and_a_settings_name_does_not() {
+        assert_eq!(as_sentence("force-pushes to main", Language::En), "Force-pushes to main.");
+        assert_eq!(as_sentence("reviewer.model is empty.", Language::En), "reviewer.model is empty.");
     }
 
     #[test]
