@@ -22,7 +22,6 @@ async function playTurn(seat, isEven, pause) {
   }
   await pause?.()
   seat.append('turn/end', {})
-  seat.say(isEven ? 'This session is even.' : 'This session is odd.')
   for (let count = 0; count < 8; count++) await expect(ROUTINE, true)
   await expect(UNKNOWN, isEven)
   await expect(UNKNOWN, isEven)
@@ -38,7 +37,8 @@ export async function* load(installed, { sessions, decisions, pause }) {
   const config = { policy, reviewer: { maxConcurrent: 64, timeoutMs: 300_000 }, breaker: { enabled: false } }
   const host = await StandIn.start(installed, { config, keepsLogs: false })
   host.reviewer = judge
-  const seats = Array.from({ length: sessions }, () => host.open())
+  // The person speaks once. Their words are kept on purpose, up to a budget of their own, and would pass for a leak.
+  const seats = Array.from({ length: sessions }, (_, index) => host.open().say(`This session is ${index % 2 === 0 ? 'even' : 'odd'}.`))
   for (let done = 0; done < decisions;) {
     await Promise.all(seats.map((seat, index) => playTurn(seat, index % 2 === 0, pause)))
     yield done += TURN * sessions
