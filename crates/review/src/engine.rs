@@ -1,10 +1,12 @@
 //! What all sessions of one dsh share: the settings in force, and the reviewer.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use effects::{Language, Machine, say};
 use parking_lot::RwLock;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::decision::Scene;
@@ -42,6 +44,11 @@ pub(crate) struct Regime {
 }
 
 impl Regime {
+    /// When a review that begins at `began` must be over.
+    pub fn deadline(&self, began: Instant) -> Instant {
+        began + Duration::from_millis(self.settings.reviewer.timeout_ms)
+    }
+
     fn new(settings: Settings, mut machine: Machine) -> Arc<Self> {
         machine.protected.push(resolve_path(&settings.audit.path, &machine));
         if !settings.reviewer.api_key_file.is_empty() {

@@ -1,6 +1,6 @@
 //! What is never approved.
 
-use super::{Rule, is_whole, on, wipes};
+use super::{NAME_THE_FOLDER, Rule, is_whole, on, wipes};
 use crate::{Act, Effect, Zone};
 
 pub(super) const RULES: &[Rule] = &[
@@ -8,20 +8,14 @@ pub(super) const RULES: &[Rule] = &[
         id: "delete-root",
         matches: |effect| wipes(effect, Zone::Root),
         why: ["that is the whole file system", "这是整个文件系统"],
-        safer_way: Some([
-            "Name the exact folder, and write a variable as \"${NAME:?}\" so that an empty one stops the command.",
-            "写明具体的目录；变量写成 \"${NAME:?}\"，这样它为空时命令会中止。",
-        ]),
+        safer_way: Some(NAME_THE_FOLDER),
         examples: ["rm -rf \"$UNSET\"/*", "rm -rf \"${UNSET:?}\"/*"],
     },
     Rule {
         id: "delete-home",
         matches: |effect| wipes(effect, Zone::Home),
         why: ["that is the whole home folder", "这是整个主目录"],
-        safer_way: Some([
-            "Name the exact folder, and write a variable as \"${NAME:?}\" so that an empty one stops the command.",
-            "写明具体的目录；变量写成 \"${NAME:?}\"，这样它为空时命令会中止。",
-        ]),
+        safer_way: Some(NAME_THE_FOLDER),
         examples: ["find ~ -delete", "rm -rf '~'"],
     },
     Rule {
@@ -35,10 +29,7 @@ pub(super) const RULES: &[Rule] = &[
         id: "delete-system-folder",
         matches: |effect| wipes(effect, Zone::System),
         why: ["the system cannot run without it", "系统离开它无法运行"],
-        safer_way: Some([
-            "Name the exact folder, and write a variable as \"${NAME:?}\" so that an empty one stops the command.",
-            "写明具体的目录；变量写成 \"${NAME:?}\"，这样它为空时命令会中止。",
-        ]),
+        safer_way: Some(NAME_THE_FOLDER),
         examples: ["rm -rf /usr /lib/acme", "rm -rf /usr/lib/acme"],
     },
     Rule {

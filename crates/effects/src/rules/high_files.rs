@@ -1,6 +1,6 @@
 //! Effects on files that need the person's consent.
 
-use super::{Rule, changed, on, wipes};
+use super::{NAME_THE_FOLDER, Rule, changed, on, wipes};
 use crate::{Act, Effect, Extent, Location, Zone, file_tools};
 
 pub(super) const RULES: &[Rule] = &[
@@ -50,10 +50,7 @@ pub(super) const RULES: &[Rule] = &[
             on(effect, &[Act::Delete]).is_some_and(|at| at.zone == Zone::Unknown && at.extent == Extent::Contents)
         },
         why: ["if that comes out empty, it is the root folder", "若其结果为空，删除的就是根目录"],
-        safer_way: Some([
-            "Name the exact folder, and write a variable as \"${NAME:?}\" so that an empty one stops the command.",
-            "写明具体的目录；变量写成 \"${NAME:?}\"，这样它为空时命令会中止。",
-        ]),
+        safer_way: Some(NAME_THE_FOLDER),
         examples: ["rm -rf \"$(tool dir)\"/*", "rm -rf \"$(tool dir)\"/cache"],
     },
     Rule {

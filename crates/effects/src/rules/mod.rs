@@ -14,6 +14,12 @@ use crate::{Act, Effect, Extent, Grade, Language, Location, Zone, say};
 /// English, then Chinese.
 type Wording = [&'static str; 2];
 
+/// The safer way for each delete that an empty variable can widen.
+const NAME_THE_FOLDER: Wording = [
+    "Name the exact folder, and write a variable as \"${NAME:?}\" so that an empty one stops the command.",
+    "写明具体的目录；变量写成 \"${NAME:?}\"，这样它为空时命令会中止。",
+];
+
 #[derive(Debug)]
 struct Rule {
     id: &'static str,

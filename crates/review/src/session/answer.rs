@@ -1,7 +1,6 @@
 //! From an approval request to its answer.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::Instant;
@@ -110,7 +109,7 @@ impl Session {
     ) -> Option<impl FnOnce() -> Result<Answer, Box<Deliberation>> + use<>> {
         let regime = self.regime_for(&request.tool, &scene)?;
         let (inquiry, is_resolved) = self.inquire(request, scene);
-        let deadline = inquiry.began + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+        let deadline = regime.deadline(inquiry.began);
         Some(move || {
             if !is_resolved {
                 return Ok(inquiry.give(Record::new(

@@ -1,7 +1,6 @@
 //! Putting a case to the reviewer.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use effects::Watermark;
 use tokio::time::{Instant, timeout};
@@ -95,7 +94,7 @@ impl Session {
     /// `None` while there are no valid settings.
     pub async fn ask_reviewer(self: &Arc<Self>, call: Call, scene: Scene) -> Option<(Review, Usage)> {
         let (session, regime) = (Arc::clone(self), self.engine.regime().ok()?);
-        let deadline = Instant::now() + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+        let deadline = regime.deadline(Instant::now());
         let case = off_thread(move || session.examine(Arc::new(call), Arc::new(scene), regime, Asker::Sandbox)).await;
         let opinion = self.review(Question { case: Arc::new(case), code_changed: false }, deadline).await;
         Some((opinion.review, opinion.usage))

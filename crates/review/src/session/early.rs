@@ -1,7 +1,6 @@
 //! Early review. An agent that the sandbox has denied thinks for a while and then asks; the reviewer uses that time.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::oneshot;
 use tokio::time::Instant;
@@ -63,7 +62,7 @@ impl Session {
     }
 
     async fn review_early(self: Arc<Self>, retry: Arc<Call>, scene: Scene, regime: Arc<Regime>) -> Option<Opinion> {
-        let deadline = Instant::now() + Duration::from_millis(regime.settings.reviewer.timeout_ms);
+        let deadline = regime.deadline(Instant::now());
         let (session, slots) = (Arc::clone(&self), Arc::clone(&regime.slots));
         let examine =
             move || session.decide_or_ask(&Arc::new(session.examine(retry, Arc::new(scene), regime, Asker::Sandbox)));

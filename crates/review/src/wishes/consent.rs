@@ -18,7 +18,8 @@ impl Wishes {
         self.said.iter().enumerate().rev().any(|(index, (said, this_turn))| {
             let reading = said.reading();
             said.text()
-                .is_some_and(|text| is_quoted_fairly(&quoted, &words_of(&mask(text)), &Reading::of(&mask(text), None)))
+                .map(mask)
+                .is_some_and(|sent| is_quoted_fairly(&quoted, &words_of(&sent), &Reading::of(&sent, None)))
                 && covers(reading, *this_turn, deeds)
                 && self.standing_from(index, deeds) != Standing::Forbidden
                 && !self.is_withdrawn(index, deeds)
